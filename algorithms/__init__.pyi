@@ -1,0 +1,1 @@
+from .sources import source_digest as source_digest

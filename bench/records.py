@@ -1,0 +1,94 @@
+"""What a sweep stores, and all that scores, figures and reports are made from."""
+
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Status = Literal["ok", "error", "timeout"]
+
+_EDGE = np.dtype([("source", "<u4"), ("target", "<u4"), ("weight", "<f8")])
+
+
+@dataclass(frozen=True, slots=True)
+class Graph:
+    """A sparse weighted graph over columns 0..size-1. An undirected edge is listed both ways."""
+
+    size: int
+    packed: bytes
+
+    @classmethod
+    def from_matrix(cls, matrix: NDArray[Any]) -> "Graph":
+        """From a matrix whose entry [i, j] is the weight of j → i."""
+        targets, sources = np.nonzero(matrix)
+        edges = np.empty(len(targets), _EDGE)
+        edges["source"], edges["target"] = sources, targets
+        edges["weight"] = matrix[targets, sources]
+        return cls(len(matrix), edges.tobytes())
+
+    @property
+    def edges(self) -> NDArray[np.void]:
+        """Records with the fields source, target and weight."""
+        return np.frombuffer(self.packed, _EDGE)
+
+    def matrix(self) -> NDArray[np.float64]:
+        matrix = np.zeros((self.size, self.size))
+        edges = self.edges
+        matrix[edges["target"], edges["source"]] = edges["weight"]
+        return matrix
+
+
+class DataKey(NamedTuple):
+    """Names one data set of a sweep; `data` is the label of its data model."""
+
+    network: str
+    data: str
+    n: int
+    repetition: int
+
+
+@dataclass(frozen=True, slots=True)
+class DataSet:
+    """The truth behind one data set, in the column order that the methods saw."""
+
+    names: tuple[str, ...]
+    truth: Graph
+    weighted: bool  # False for a real table, whose reference graph has no weights
+    var_sortability: float
+    r2_sortability: float
+
+
+@dataclass(frozen=True, slots=True)
+class MethodInfo:
+    """How a method is shown and scored."""
+
+    name: str
+    label: str
+    partly_directed: bool = False
+    told: str | None = None  # the part of the truth that a control is given
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    """One method on one data set. A failed fit has an error and no graph."""
+
+    key: DataKey
+    algorithm: str
+    status: Status
+    seconds: float
+    graph: Graph | None = None
+    order: tuple[int, ...] | None = None
+    probabilities: Graph | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    """A sweep: its resolved config, library versions, methods, data sets and fits."""
+
+    config: dict[str, Any]
+    versions: dict[str, str]
+    methods: dict[str, MethodInfo]
+    data_sets: dict[DataKey, DataSet]
+    fits: list[Fit]
