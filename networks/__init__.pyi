@@ -1,0 +1,13 @@
+from .catalogue import BNLEARN as BNLEARN
+from .catalogue import PAPER_NETWORKS as PAPER_NETWORKS
+from .catalogue import is_random as is_random
+from .data_model import DataModel as DataModel
+from .errors import NetworkError as NetworkError
+from .loading import load as load
+from .loading import load_structure as load_structure
+from .simulation import Sample as Sample
+from .simulation import simulate as simulate
+from .sortability import r2_sortability as r2_sortability
+from .sortability import var_sortability as var_sortability
+from .structure import Structure as Structure
+from .text import read_text as read_text

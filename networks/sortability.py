@@ -1,0 +1,72 @@
+"""How much of the causal order can be read off the variances or the R² of a data set.
+
+Reisach, Seiler and Weichwald (2021), "Beware of the simulated DAG!"; Reisach, Tami, Seiler,
+Chambaz and Weichwald (2023), "A scale-invariant sorting criterion to find a causal order in
+additive noise models".
+"""
+
+from itertools import accumulate
+from math import nan
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .errors import NetworkError
+from .noise import Array
+
+_TIE = 1e-9  # relative
+
+
+def var_sortability(X: ArrayLike, matrix: ArrayLike) -> float:
+    """The share of directed paths along which variance rises; NaN for a graph without arcs."""
+    return _rising_share(np.asarray(X, dtype=float).var(axis=0), matrix)
+
+
+def r2_sortability(X: ArrayLike, matrix: ArrayLike) -> float:
+    """The share of directed paths along which R², given all other columns, rises.
+
+    NaN for a graph without arcs, and where n <= p, since every R² is then 1.
+    """
+    data = np.asarray(X, dtype=float)
+    if len(data) <= data.shape[1]:
+        return nan
+    centred = data - data.mean(axis=0)
+    gram = centred.T @ centred
+    try:
+        inflation = np.linalg.inv(gram).diagonal() * gram.diagonal()  # 1 / (1 - R²)
+    except np.linalg.LinAlgError:
+        return nan
+    return _rising_share(inflation, matrix) if inflation.min() > 0 else nan
+
+
+def _rising_share(scores: Array, matrix: ArrayLike) -> float:
+    """A pair counts once for each length of path that joins it, and a tie counts half.
+
+    Sets of nodes are the bits of integers, which is far cheaper than powers of the matrix.
+    """
+    p = len(scores)
+    adjacent = np.asarray(matrix) != 0
+    if adjacent.shape != (p, p):
+        raise NetworkError(f"The data has {p} columns, but the matrix has shape {adjacent.shape}.")
+    order = np.argsort(scores)
+    ranked = scores[order]
+    lowest = list(accumulate((1 << node for node in order.tolist()), initial=0))
+    below = [lowest[rank] for rank in ranked.searchsorted(scores * (1 - _TIE)).tolist()]
+    up_to = [lowest[rank] for rank in ranked.searchsorted(scores * (1 + _TIE), "right").tolist()]
+    children: list[list[int]] = [[] for _ in range(p)]
+    for cell in np.flatnonzero(adjacent).tolist():
+        children[cell % p].append(cell // p)
+
+    paths = rising_twice = 0
+    origins = {node: 1 << node for node in range(p)}  # of the paths that end at each node
+    for _ in range(p - 1):
+        longer: dict[int, int] = {}
+        for node, starts in origins.items():
+            for child in children[node]:
+                longer[child] = longer.get(child, 0) | starts
+        if not (origins := longer):
+            break
+        for node, starts in origins.items():
+            paths += starts.bit_count()
+            rising_twice += (starts & below[node]).bit_count() + (starts & up_to[node]).bit_count()
+    return rising_twice / (2 * paths) if paths else nan
