@@ -1,0 +1,52 @@
+"""Finding and reading YAML files, in the user's config folder and among the built-in ones."""
+
+from pathlib import Path
+from typing import Any
+
+from .. import conf
+from ..errors import InputError, unknown
+from .schema import explain
+
+BUILT_IN = Path(conf.__file__).parent
+
+
+def conf_files(group: str, name: str, config_dir: Path | None) -> list[Path]:
+    """The files that define an algorithm or an experiment: the built-in one, then the user's."""
+    if config_dir:
+        if not config_dir.is_dir():
+            raise InputError(f"The config folder {config_dir} does not exist.")
+        expected = config_dir / group / f"{name}.yaml"
+        for file in config_dir.rglob("*.y*ml"):
+            near = file.parent in (config_dir, config_dir / group, config_dir / f"{group}s")
+            if near and file.stem == name and not expected.is_file():
+                raise InputError(f"{file} is not read where it is: move it to {expected}.")
+    return [file for file in _files(group, config_dir) if file.stem == name]
+
+
+def unknown_name(
+    group: str, name: str, config_dir: Path | None, others: tuple[str, ...] = ()
+) -> InputError:
+    if not config_dir and (unread := Path("conf", group, f"{name}.yaml")).is_file():
+        return InputError(f"Unknown {group} '{name}'. To use {unread}, add --config-dir conf.")
+    return unknown(group, name, [*(file.stem for file in _files(group, config_dir)), *others])
+
+
+def read_yaml(file: Path) -> dict[str, Any]:
+    from omegaconf import OmegaConf
+    from omegaconf.errors import OmegaConfBaseException
+    from yaml import YAMLError
+
+    try:
+        values = OmegaConf.to_container(OmegaConf.load(file))
+    except (OSError, UnicodeError, RecursionError, YAMLError, OmegaConfBaseException) as error:
+        raise InputError(f"Cannot read {file} as YAML in UTF-8: {explain(error)}") from error
+    if not isinstance(values, dict):
+        raise InputError(f"{file} must hold 'key: value' pairs.")
+    return {str(key): value for key, value in values.items()}
+
+
+def _files(group: str, config_dir: Path | None) -> list[Path]:
+    folders = [BUILT_IN]
+    if config_dir and config_dir.resolve() != BUILT_IN.resolve():
+        folders.append(config_dir)
+    return [file for folder in folders for file in sorted((folder / group).glob("*.yaml"))]

@@ -1,0 +1,140 @@
+"""The keys of an experiment, a method and a real table, with their types and valid values."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar, cast
+
+from ..errors import InputError, unknown
+
+DIRECTIONS = ("column_to_row", "row_to_column")
+TOLD = ("skeleton", "order", "edge_count")
+FIGURES = ("field", "ablation", "robustness", "scaling")
+
+Schema = TypeVar("Schema")
+
+
+@dataclass
+class Config:
+    experiment: str = "paper"
+    networks: list[str] = field(default_factory=list)
+    sample_sizes: list[int] = field(default_factory=list)
+    repetitions: int = 1
+    algorithms: list[str] = field(default_factory=list)
+    seed: int = 0
+    jobs: int | None = None
+    timeout: float | None = None
+    scheduler: str | None = None
+    figure: str | None = None
+    data: dict[str, Any] = field(default_factory=dict)
+    data_models: dict[str, Any] = field(default_factory=dict)
+    methods: dict[str, Any] = field(default_factory=dict)
+    tables: dict[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        for key in ("networks", "sample_sizes", "algorithms"):
+            if not all(isinstance(item, str | int) for item in getattr(self, key)):
+                raise InputError(f"{key} must be a plain list, such as [a, b].")
+            refuse_repeats(key, getattr(self, key))
+        for n in self.sample_sizes:
+            _at_least("A sample size", n, 3)
+        _at_least("repetitions", self.repetitions, 1)
+        _at_least("seed", self.seed, 0)
+        if self.jobs != -1:  # joblib's way to ask for all cores
+            _at_least("jobs", self.jobs, 1)
+        _check_timeout(self.timeout)
+        _one_of("figure", self.figure, FIGURES)
+
+
+@dataclass
+class Requirement:
+    module: str
+    extra: str | None = None
+
+
+@dataclass
+class MethodSettings:
+    target: str | None = None
+    base: str | None = None
+    label: str | None = None
+    params: dict[str, Any] = field(default_factory=dict)
+    direction: str = "column_to_row"
+    partly_directed: bool = False
+    told: str | None = None
+    requires: Requirement | None = None
+    repetitions: int | None = None
+    max_nodes: int | None = None
+    timeout: float | None = None
+    tolerance: float = 0.02
+
+    def __post_init__(self) -> None:
+        _one_of("direction", self.direction, DIRECTIONS)
+        _one_of("value of told", self.told, TOLD)
+        _at_least("repetitions", self.repetitions, 1)
+        _at_least("max_nodes", self.max_nodes, 1)
+        _at_least("tolerance", self.tolerance, 0)
+        _check_timeout(self.timeout)
+
+
+@dataclass
+class TableSettings:
+    file: str
+    truth: str
+    columns: list[str] | None = None
+    drop_incomplete: bool = False
+
+
+def checked(schema: type[Schema], values: object, where: str) -> Schema:
+    """An instance of one of the dataclasses above, from a user's values."""
+    from omegaconf import OmegaConf
+    from omegaconf.errors import OmegaConfBaseException
+
+    try:
+        if not isinstance(values, Mapping):
+            raise InputError(f"Expected 'key: value' pairs, not {values!r}.")
+        check_keys(schema, values)
+        merged = OmegaConf.structured(schema)
+        for key, value in values.items():
+            merged[key] = value
+        return cast(Schema, OmegaConf.to_object(merged))
+    except OmegaConfBaseException as error:
+        raise InputError(f"{where}: {explain(error)}") from error
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from error
+
+
+def check_keys(schema: Any, keys: Iterable[object], kind: str = "key") -> None:
+    valid = [key.name for key in fields(schema)]
+    for key in keys:
+        _one_of(kind, str(key), valid)
+
+
+def explain(error: BaseException) -> str:
+    """One line from an error of Hydra or OmegaConf, which bury the cause under their internals."""
+    while not getattr(error, "full_key", None) and error.__cause__:
+        error = error.__cause__
+    if key := getattr(error, "full_key", None):
+        return f"Bad value for {key}: {str(error).splitlines()[0].rstrip('.')}."
+    return " ".join(str(error).split("Config search path")[0].split())
+
+
+def refuse_repeats(key: str, values: Iterable[object]) -> None:
+    for value, count in Counter(values).items():
+        if count > 1:
+            raise InputError(f"'{value}' is in {key} more than once.")
+
+
+def _at_least(key: str, value: float | None, least: int) -> None:
+    if value is not None and not value >= least:
+        raise InputError(f"{key} must be at least {least}, not {value}.")
+
+
+def _check_timeout(seconds: float | None) -> None:
+    if seconds is not None and not 0 < seconds < math.inf:
+        raise InputError(f"timeout must be a positive number of seconds or null, not {seconds:g}.")
+
+
+def _one_of(kind: str, value: str | None, valid: Iterable[str]) -> None:
+    if value is not None and value not in valid:
+        raise unknown(kind, value, valid)

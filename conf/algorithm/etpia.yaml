@@ -1,0 +1,2 @@
+target: bench.algorithms:ETPIA
+label: ETPIA

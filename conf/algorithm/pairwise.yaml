@@ -1,0 +1,2 @@
+target: bench.algorithms:PairwiseLiNGAM
+label: Pairwise-LiNGAM

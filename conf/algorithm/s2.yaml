@@ -1,0 +1,2 @@
+target: bench.algorithms:S2LiNGAM
+label: S2-LiNGAM
