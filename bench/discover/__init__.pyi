@@ -1,0 +1,1 @@
+from .table import read_table as read_table

@@ -1,0 +1,100 @@
+"""Choose a table's columns, and refuse those that no method can use."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError, unknown
+from .limits import MIN_ROWS, check_size
+from .wording import counted, listed, quoted
+
+Names = Sequence[str] | None
+_LEAVE_OUT = "Leave columns out with --exclude, or choose them with --columns."
+
+
+def choose(names: list[str], columns: Names, exclude: Names) -> list[str]:
+    left_out = set(_known(exclude or [], names))
+    wanted = names if columns is None else dict.fromkeys(_known(columns, names))
+    chosen = [name for name in wanted if name not in left_out]
+    uses = Counter(names)
+    if repeated := [name for name in dict.fromkeys(chosen) if uses[name] > 1]:
+        raise InputError(f"Several columns are named {quoted(repeated)}. Rename them. {_LEAVE_OUT}")
+    if len(chosen) < 2:
+        raise InputError(f"A graph needs two columns or more, not just {quoted(chosen) or 'none'}.")
+    return chosen
+
+
+def _known(entries: Sequence[str], names: list[str]) -> list[str]:
+    """An entry is a name, or else names with commas between them."""
+    found = []
+    for entry in [entries] if isinstance(entries, str) else entries:
+        found += [entry] if entry in names else [name.strip() for name in entry.split(",")]
+    for name in found:
+        if name not in names:
+            raise unknown("column", name, names)
+    return found
+
+
+def usable(
+    frame: pd.DataFrame, not_numeric: list[str], drop_incomplete: bool, notes: list[str]
+) -> pd.DataFrame:
+    """The checked table. `frame` holds floats, and its index says where each row came from.
+
+    `not_numeric` describes the chosen columns that are not in `frame`. All that is wrong with the
+    columns goes into one message, so that one more try settles it.
+    """
+    check_size(*frame.shape)
+    empty = frame.columns[frame.isna().all()] if len(frame) else frame.columns[:0]
+    problems = not_numeric + [f"{name!r} is empty" for name in empty]
+    frame = frame.drop(columns=empty)
+    infinite = np.isinf(frame)
+    problems += [f"{name!r} is infinite {_where(infinite[name])}" for name in _marked(infinite)]
+    frame = frame.drop(columns=_marked(infinite))
+
+    missing = frame.isna()
+    incomplete = missing.any(axis=1)
+    complete = frame[~incomplete] if incomplete.any() else frame
+    if len(complete) >= MIN_ROWS and (drop_incomplete or not incomplete.any()):
+        problems += _without_information(complete)
+    messages = [f"Columns that cannot be used: {listed(problems)}. {_LEAVE_OUT}"] * bool(problems)
+    if incomplete.any():
+        rows = f"{incomplete.sum():,} of {counted(len(frame), 'row')}"
+        gaps = listed(f"{name!r} {_where(missing[name])}" for name in _marked(missing))
+        notes = [*notes, f"Dropped {rows} with missing cells: {gaps}."]
+        if not drop_incomplete:
+            messages.append(
+                f"Cells are missing in {rows}: {gaps}. Drop those rows with --drop-incomplete."
+            )
+    if messages:
+        raise InputError(" ".join(messages))
+    if len(complete) < MIN_ROWS:
+        raise InputError(f"It has {counted(len(complete), 'complete row')}; {MIN_ROWS} are needed.")
+
+    for name in frame.columns[(np.diff(frame, axis=0) == 1).all(axis=0)]:
+        notes = [*notes, f"Column {name!r} counts the rows. If it is no variable, --exclude it."]
+    table = complete.reset_index(drop=True)
+    table.attrs = {"notes": notes}
+    return table
+
+
+def _marked(flags: pd.DataFrame) -> list[str]:
+    return list(flags.columns[flags.any()])
+
+
+def _where(flags: "pd.Series[bool]") -> str:
+    return f"({flags.index.name} {listed(flags.index[flags], most=3)})"
+
+
+def _without_information(frame: pd.DataFrame) -> list[str]:
+    """Constant columns, and copies of an earlier column in any units."""
+    constant = frame.min() == frame.max()
+    problems = [f"{name!r} is constant" for name in frame.columns[constant]]
+    names, values = frame.columns[~constant], frame.loc[:, ~constant].to_numpy()
+    if len(names) > 1:
+        correlation = np.corrcoef(values / np.abs(values).max(axis=0), rowvar=False)
+        copies = np.tril(np.abs(correlation) > 1 - 1e-12, -1)
+        for k in np.flatnonzero(copies.any(axis=1)):
+            problems.append(f"{names[k]!r} duplicates {names[copies[k].argmax()]!r}")
+    return problems

@@ -1,0 +1,56 @@
+"""Text files: find the separator and split the lines."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from ..errors import InputError
+from .grid import Grid
+from .numbers import is_text
+
+SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
+_SAMPLE_LINES = 50  # the last ones with digits: the end of a file shows what its data looks like
+_DIGIT = re.compile("[0-9]")
+
+
+def split_text(text: str, separator: str | None) -> tuple[Grid, str]:
+    """The cells, and the separator that was given or found."""
+    lines = text.split("\n")
+    if separator is None:
+        sample = list(islice(filter(_DIGIT.search, reversed(lines)), _SAMPLE_LINES))
+        separator = max(SEPARATORS, key=lambda name: _fit(sample, SEPARATORS[name]))
+    return Grid.from_rows(_rows(lines, SEPARATORS[separator])), separator
+
+
+def _rows(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    if separator == " ":
+        lines = [line.replace("\t", " ").strip() for line in lines]
+    ended = (line + "\n" for line in lines)
+    reader = csv.reader(ended, delimiter=separator, skipinitialspace=True)
+    line = 1
+    try:
+        for row in reader:
+            if reader.line_num == len(lines) > line:
+                raise csv.Error("a quotation mark is never closed")
+            yield line, row
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"Line {line} cannot be split into cells: {error}.") from error
+
+
+def _fit(sample: list[str], separator: str) -> tuple[bool, int]:
+    """Whether the separator splits the usual line, and how many lines it turns into numbers.
+
+    The second part tells "1,5 2,5" from "1, 5, 2". A tie goes to the earlier of SEPARATORS.
+    """
+    rows = []
+    for line in sample:
+        with suppress(InputError):  # a very long line is one oversized cell for a wrong separator
+            rows += [row for _, row in _rows([line], separator)]
+    widths = Counter(len(row) for row in rows)
+    usual = max(widths, key=widths.__getitem__, default=0)
+    numeric = sum(len(row) == usual and not any(is_text(c.strip()) for c in row) for row in rows)
+    return usual > 1, numeric

@@ -1,0 +1,119 @@
+"""Find the column names, and where the data starts, among titles and other lines."""
+
+from collections import Counter
+from itertools import islice, pairwise
+from typing import Literal, NamedTuple
+
+from ..errors import InputError
+from .grid import Grid
+from .limits import MAX_HEADING_LINES
+from .numbers import is_number, is_text, shown
+from .wording import listed, quoted
+
+Header = int | Literal["none"] | None  # a line number, no header, or to be found
+_SAMPLE_ROWS = 50
+
+
+class Layout(NamedTuple):
+    names: list[str]  # empty where a column has none
+    first_row: int
+    notes: list[str]
+
+
+def find_layout(grid: Grid, header: Header) -> Layout:
+    # The end of a file shows what its data looks like, however long the titles are.
+    from_end = map(grid.row, range(len(grid))[:-MAX_HEADING_LINES:-1])
+    sample = list(islice((row for row in from_end if any(map(is_number, row))), _SAMPLE_ROWS))
+    if not sample:
+        last = quoted(cell[:40] for cell in grid.row(len(grid) - 1))
+        raise InputError(f"It has no rows of numbers. It ends with {last}.")
+    width = Counter(map(len, sample)).most_common(1)[0][0]
+    full = [row for row in sample if len(row) == width]
+    numeric = [k for k in range(width) if any(is_number(row[k]) for row in full)]
+
+    above: list[list[str]] = []  # the numeric columns' cells in the rows before the first clean one
+    for index in range(min(len(grid), MAX_HEADING_LINES)):
+        row = grid.row(index)
+        cells = [row[k] for k in numeric if k < len(row)]
+        if 2 * sum(map(is_number, cells)) > len(numeric) and not any(map(is_text, cells)):
+            break
+        above.append(cells)
+    words = {index: sum(map(is_text, cells)) for index, cells in enumerate(above)}
+    words = {index: count for index, count in words.items() if count}
+
+    if header == "none":
+        at = None
+    elif header is not None:
+        if header not in grid.lines:
+            raise InputError(f"Line {header}, given as the header, is empty or past the end.")
+        at = grid.lines.tolist().index(header)
+    elif words:
+        at = _wordiest_row(grid, words, width, len(numeric))
+    else:
+        at = 0 if _numbers_are_names(grid, numeric) else None
+
+    first = 0 if at is None else at + 1
+    while first in words and (at is None or not any(map(is_number, above[first]))):
+        first += 1  # units, or a title where there is no header
+    if first == len(grid):
+        raise InputError("It has no rows below the header.")
+    skipped = [grid.lines[index] for index in range(first) if index != at]
+    notes = [f"Skipped as titles or units: line {listed(skipped)}."] if skipped else []
+    if at is None:
+        names = [f"x{k}" for k in range(1, width + 1)]
+        notes.append(f"No header: the columns are named x1 to x{width}, from the left.")
+        return Layout(names, first, notes)
+    return Layout(_names(grid, at, first, width), first, notes)
+
+
+def _wordiest_row(grid: Grid, words: dict[int, int], width: int, numeric: int) -> int:
+    def merit(index: int) -> tuple[bool, int]:
+        return abs(grid.widths[index] - width) <= 1, words.get(index, 0)
+
+    at = max(reversed(words), key=merit)
+    line = grid.lines[at]
+    if at and grid.lines[at - 1] == line - 1 and merit(at - 1) == merit(at):
+        raise InputError(
+            f"Lines {line - 1} and {line} could both be the header. "
+            f"Say which with --header {line - 1} or --header {line}."
+        )
+    if 2 * sum(map(is_number, grid.row(at))) > numeric:
+        raise _header_or_data(line)
+    return at
+
+
+def _numbers_are_names(grid: Grid, numeric: list[int]) -> bool:
+    """pandas names columns 0, 1, 2; years or wavelengths cannot be told from data."""
+    first = [shown(cell) for cell in grid.row(0)]
+    names = [first[k] for k in numeric if k < len(first) and first[k]]
+    if not all(name.isdecimal() for name in names):
+        return False
+    counts_up = names == [str(k) for k in range(len(names))]
+    below = [grid.row(index) for index in range(1, min(len(grid), _SAMPLE_ROWS))]
+    whole = all(shown(cell).lstrip("-").isdecimal() for r in below for cell in r if is_number(cell))
+    if counts_up and (not whole or not first[0]):
+        return True
+    if counts_up or (not whole and all(float(a) < float(b) for a, b in pairwise(names))):
+        raise _header_or_data(grid.lines[0])
+    return False
+
+
+def _header_or_data(line: int) -> InputError:
+    return InputError(
+        f"Line {line} could be the header or data. Say which with --header {line} or --header none."
+    )
+
+
+def _names(grid: Grid, at: int, first: int, width: int) -> list[str]:
+    names = [" ".join(shown(cell).split()) for cell in grid.row(at)]
+    if names[0] == "#" and len(names) > width:  # numpy.savetxt writes the header as a comment
+        del names[0]
+    names[0] = names[0].removeprefix("# ")
+    if len(names) == width - 1 and grid.row(first)[-1]:  # R leaves out the row names' header
+        names.insert(0, "")
+    if any(names[width:]) or any(grid.row(first)[len(names) : width]):
+        raise InputError(
+            f"The header on line {grid.lines[at]} has {len(names)} cells, but the rows have "
+            f"{width}. Quote names that hold the separator, or use --header none if it is a title."
+        )
+    return (names + [""] * width)[:width]

@@ -1,0 +1,20 @@
+"""How large a table may be."""
+
+from ..errors import InputError
+
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 2_000
+MAX_CELLS = 20_000_000
+MAX_WORKBOOK_BYTES = 500_000_000  # unpacked
+MAX_HEADING_LINES = 1_000
+MIN_ROWS = 3
+
+
+def check_size(rows: int, columns: int) -> None:
+    for count, limit, unit in (
+        (rows, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        (rows * columns, MAX_CELLS, "cells"),
+    ):
+        if count > limit:
+            raise InputError(f"The table has more than {limit:,} {unit}, which is the limit.")

@@ -1,0 +1,75 @@
+"""Read a user's table."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from ..errors import InputError, unknown
+from ..networks import read_text
+from .cells import named_columns, parse_columns, short_rows
+from .columns import Names, choose, usable
+from .delimited import SEPARATORS, split_text
+from .frames import from_frame, read_parquet
+from .header import Header, find_layout
+from .numbers import DECIMAL_MARKS, decimal_mark
+from .workbook import read_sheet
+
+
+def read_table(
+    path: str | Path,
+    columns: Names = None,
+    drop_incomplete: bool = False,
+    *,
+    exclude: Names = None,
+    header: Header = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+) -> pd.DataFrame:
+    """The numbers in a CSV, TSV, whitespace-separated, xlsx or Parquet file, checked.
+
+    `header` is a line number or "none"; `separator` is tab, semicolon, bar, comma or space;
+    `decimal` is point or comma. These and `encoding` are found from the file unless given.
+    The result's `attrs["notes"]` lists whatever was skipped, for showing to the user.
+    """
+    path = Path(path)
+    if separator is not None and separator not in SEPARATORS:
+        raise unknown("separator", separator, SEPARATORS)
+    if decimal is not None and decimal not in DECIMAL_MARKS:
+        raise unknown("decimal mark", decimal, DECIMAL_MARKS)
+    if not path.is_file():
+        raise InputError(f"There is no file '{path}'.")
+    suffix = path.suffix.lower()
+    try:
+        if suffix in (".parquet", ".pq"):
+            return from_frame(read_parquet(path), columns, exclude, drop_incomplete)
+        if suffix in (".xls", ".ods"):
+            raise InputError("This format is not read. Save it as xlsx or CSV.")
+        if suffix in (".xlsx", ".xlsm"):
+            grid = read_sheet(path, sheet)
+        else:
+            grid, separator = split_text(read_text(path, encoding=encoding), separator)
+        if not len(grid):
+            raise InputError("It is empty.")
+
+        layout = find_layout(grid, header)
+        named, notes = named_columns(grid, layout)
+        names = [name for name, _ in named]
+        if "" in names and columns is None:
+            raise InputError(
+                f"Column {names.index('') + 1 + len(notes)} has values but no name. Name it, "
+                "choose others with --columns, or use --header none if the header is a title."
+            )
+        cells = {name: named[names.index(name)][1] for name in choose(names, columns, exclude)}
+        short = short_rows(grid, layout, drop_incomplete)
+        places = pd.Index(grid.lines[layout.first_row :], name="line")
+        # Only spreadsheets group thousands with points, and they never separate cells like this.
+        points_may_group = separator not in ("comma", "space")
+        mark = DECIMAL_MARKS[decimal] if decimal else decimal_mark(cells, places, points_may_group)
+        if mark == ",":
+            notes.append("Read commas as decimal marks.")
+        frame, not_numeric = parse_columns(cells, places, mark, short)
+        return usable(frame, not_numeric, drop_incomplete, layout.notes + notes)
+    except (InputError, OSError) as error:
+        raise InputError(f"{path}: {error}") from error
