@@ -20,7 +20,7 @@ _MIXED = ("laplace", "uniform", "exponential", "student_t")
 
 
 def draw_noise(family: str, count: int, n: int, rng: np.random.Generator) -> Array:
-    """`count` rows of n values. In the `mixed` family each row has a non-Gaussian one of its own."""
+    """`count` rows of n values. With `mixed`, each row draws its own non-Gaussian family."""
     if family != "mixed":
         return _FAMILIES[family](rng, (count, n))
     choices = rng.integers(len(_MIXED), size=count)

@@ -82,7 +82,7 @@ def _with_fields(model: DataModel, changes: dict[str, Any]) -> DataModel:
 
 
 def _propagate(layout: Layout, weights: Array, rows: Array) -> None:
-    """Turn noises into values. Arc by arc, not by BLAS, whose rounding varies with the processor."""
+    """Turn noises into values. Not by BLAS, whose rounding varies with the processor."""
     row = list(rows)
     arcs = zip(layout.sources.tolist(), layout.targets.tolist(), weights.tolist(), strict=True)
     with np.errstate(over="ignore", invalid="ignore"):  # the caller reports runaway values

@@ -2,12 +2,16 @@
 
 import gzip
 import os
+import re
 import zlib
 from pathlib import Path
 
 from .errors import NetworkError
 
 _GZIP_MAGIC = b"\x1f\x8b"
+# A few names among many numbers are too little to tell one Windows code page from another.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_GARBLED = re.compile(r"[^\x00-\x7f]{3,20}")  # Western words have no such runs
 
 
 def read_text(
@@ -15,21 +19,28 @@ def read_text(
 ) -> str:
     """The text of a file, gzipped or not, with Unix line ends and no byte order mark.
 
-    The size limit applies after unpacking. The encoding is detected unless it is given.
+    The size limit applies after unpacking. Unless an encoding is given, the file must be Unicode
+    or Western Windows text.
     """
     data = _read_bytes(Path(path), max_megabytes)
-    if encoding is None:
-        from charset_normalizer import from_bytes
-
-        match = from_bytes(data).best()
-        if match is None:
-            raise NetworkError(f"{path} is not a text file.")
-        encoding = match.encoding
+    found = encoding or _encoding_of(data)
+    if found is None:
+        raise NetworkError(f"{path} is not a text file.")
     try:
-        text = data.decode(encoding)
+        text = data.decode(found)
     except (LookupError, UnicodeError) as error:
-        raise NetworkError(f"{path} cannot be read as {encoding}: {error}.") from None
+        raise NetworkError(f"{path} is not in the encoding {found}: save it as UTF-8.") from error
+    if not encoding and found == "cp1252" and (run := _GARBLED.search(text)):
+        raise NetworkError(f"{path} has text in an unknown encoding ({run[0]}): save it as UTF-8.")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _encoding_of(data: bytes) -> str | None:
+    import chardet
+
+    return chardet.detect(
+        data, include_encodings=_ENCODINGS, max_bytes=len(data) + 1, compat_names=False
+    )["encoding"]
 
 
 def _read_bytes(path: Path, max_megabytes: int) -> bytes:

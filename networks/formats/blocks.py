@@ -85,7 +85,7 @@ def _blocks(text: str, token: re.Pattern[str]) -> Iterator[tuple[str, int]]:
 
 
 def _check_row(family: list[str], row: str) -> None:
-    """A table's rows give one state of each parent, which exposes a parent lost from its heading."""
+    """A row gives one state of each parent, which exposes a parent lost from the heading."""
     if len(family) - 1 not in (len(_names(row)), row.count(",") + 1):
         raise NetworkError(
             f"The table of {family[0]} is damaged: its heading names {len(family) - 1} parents, "

@@ -1,0 +1,118 @@
+"""Graphviz DOT.
+
+pydot is not used: it rejects `a, b -> c`, ignores what follows the graph, and takes time
+exponential in the depth of subgraphs.
+"""
+
+from itertools import pairwise, product
+
+from ..limits import check_depth, check_size
+from ..structure import Arc, Structure
+from .dot_tokens import Tokens
+from .names import labelled_dag
+
+Attributes = dict[str, str]
+Nodes = dict[str, None]  # a set that keeps its order
+
+_KEPT_ATTRIBUTES = ("dir", "arrowhead", "arrowtail", "style", "label")
+
+
+def read_dot(text: str) -> Structure:
+    """One graph. An edge points the way that its arrow is drawn."""
+    tokens = Tokens(text)
+    tokens.take("strict")
+    defaults = {"dir": "forward" if tokens.kind == "digraph" else "none"}
+    tokens.expect("digraph", "graph")
+    tokens.take("name")
+    graph = _Graph(tokens)
+    nodes = graph.block(defaults, depth=1)
+    tokens.take(";")
+    tokens.expect("")
+    return labelled_dag(list(nodes), graph.labels, graph.arcs, graph.undirected)
+
+
+class _Graph:
+    """Collects edges and labels by recursive descent."""
+
+    def __init__(self, tokens: Tokens) -> None:
+        self._tokens = tokens
+        self._subgraphs: dict[str, Nodes] = {}
+        self._edge_count = 0
+        self.labels: dict[str, str] = {}
+        self.arcs: list[Arc] = []
+        self.undirected: list[Arc] = []
+
+    def block(self, edge_defaults: Attributes, depth: int) -> Nodes:
+        """Read `{ statements }`, and return the nodes in it."""
+        check_depth(depth)
+        tokens, nodes = self._tokens, Nodes()
+        tokens.expect("{")
+        while not tokens.take("}"):
+            if tokens.take("edge"):
+                edge_defaults = edge_defaults | self._attributes()
+            elif tokens.take("node", "graph"):
+                self._attributes()
+            elif not tokens.take(";"):
+                nodes |= self._statement(edge_defaults, depth)
+                check_size(nodes=len(nodes))
+        return nodes
+
+    def _statement(self, edge_defaults: Attributes, depth: int) -> Nodes:
+        """A node, a subgraph, a chain of edges or `attribute = value`."""
+        tokens = self._tokens
+        chain = [self._ends(edge_defaults, depth)]
+        if tokens.take("="):
+            tokens.name()
+            return {}
+        nodes = dict(chain[0])
+        while tokens.take("->", "--"):
+            chain.append(self._ends(edge_defaults, depth))
+            nodes |= chain[-1]
+            self._edge_count += len(chain[-2]) * len(chain[-1])
+            check_size(len(nodes), self._edge_count)
+        attributes = self._attributes()
+        if len(chain) == 1 and "label" in attributes:
+            self.labels |= dict.fromkeys(nodes, attributes["label"])
+        for tails, heads in pairwise(chain):
+            self._connect(tails, heads, edge_defaults | attributes)
+        return nodes
+
+    def _ends(self, edge_defaults: Attributes, depth: int) -> Nodes:
+        """What stands on one side of an arrow: a subgraph, or nodes with commas between."""
+        tokens = self._tokens
+        if tokens.take("subgraph") and tokens.kind == "name":
+            members = self._subgraphs.setdefault(tokens.name(), {})
+            members |= self.block(edge_defaults, depth + 1)
+            return dict(members)
+        if tokens.kind == "{":
+            return self.block(edge_defaults, depth + 1)
+        nodes = Nodes()
+        while not nodes or tokens.take(","):
+            nodes[tokens.name()] = None
+            while tokens.take(":"):  # a port
+                tokens.name()
+        return nodes
+
+    def _attributes(self) -> Attributes:
+        tokens, attributes = self._tokens, Attributes()
+        while tokens.take("["):
+            while not tokens.take("]"):
+                key = tokens.name().lower()
+                value = tokens.name() if tokens.take("=") else "true"
+                if key in _KEPT_ATTRIBUTES:
+                    attributes[key] = value
+                tokens.take(",", ";")
+        return attributes
+
+    def _connect(self, tails: Nodes, heads: Nodes, attributes: Attributes) -> None:
+        if "invis" in attributes.get("style", ""):  # there only to steer the layout
+            return
+        direction = attributes["dir"].lower()
+        forward = direction in ("forward", "both") and attributes.get("arrowhead") != "none"
+        back = direction in ("back", "both") and attributes.get("arrowtail") != "none"
+        # A circle marks an end that is undecided.
+        circle = "odot" in (attributes.get("arrowhead"), attributes.get("arrowtail"))
+        if forward == back or circle:
+            self.undirected += product(tails, heads)
+        else:
+            self.arcs += product(tails, heads) if forward else product(heads, tails)

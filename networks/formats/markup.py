@@ -1,0 +1,104 @@
+"""XMLBIF, GeNIe XDSL and GraphML.
+
+pgmpy reads equation nodes as an empty graph, and networkx invents the nodes that a GraphML file
+fails to declare, so the graph is taken straight from the elements.
+"""
+
+from io import StringIO
+from xml.etree.ElementTree import Element, ParseError
+
+from ..errors import NetworkError
+from ..limits import check_depth, check_size
+from ..structure import Arc, Structure, dag, dag_of_families
+from .names import labelled_dag
+
+
+def read_xml(text: str) -> Structure:
+    """Whichever of the three formats the root element names."""
+    root = _tree(text)
+    readers = {"bif": _xmlbif, "smile": _xdsl, "graphml": _graphml}
+    if root.tag not in readers:
+        raise NetworkError(
+            f"Not a network: the XML root is <{root.tag}>, not bif, smile or graphml."
+        )
+    return readers[root.tag](root)
+
+
+def _tree(text: str) -> Element:
+    """The document, with tags in lower case and without namespaces."""
+    from defusedxml import DefusedXmlException, ElementTree
+
+    parser = ElementTree.DefusedXMLParser()
+    parser.parser.specified_attributes = True  # a DTD's defaults could multiply like entities
+    depth = 0
+    element: Element
+    try:
+        for event, element in ElementTree.iterparse(
+            StringIO(text.lstrip()), ("start", "end"), parser
+        ):
+            depth += 1 if event == "start" else -1
+            check_depth(depth)
+            if event == "end":
+                element.tag = element.tag.rpartition("}")[2].lower()
+    except DefusedXmlException:
+        raise NetworkError("The file declares XML entities, which are not allowed.") from None
+    except ParseError as error:
+        raise NetworkError(f"The XML is damaged or cut off: {error}.") from None
+    return element
+
+
+def _only(root: Element, tag: str) -> Element:
+    found = root.findall(tag)
+    if len(found) != 1:
+        raise NetworkError(f"Expected one <{tag}> element, found {len(found)}.")
+    return found[0]
+
+
+def _text(element: Element) -> str:
+    return "".join(element.itertext()).strip()
+
+
+def _xmlbif(root: Element) -> Structure:
+    network = _only(root, "network")
+    nodes = [_text(_only(variable, "name")) for variable in network.iterfind("variable")]
+    families = [
+        [_text(member) for member in (_only(table, "for"), *table.iterfind("given"))]
+        for table in network
+        if table.tag in ("definition", "probability")
+    ]
+    return dag_of_families(nodes, families)
+
+
+def _xdsl(root: Element) -> Structure:
+    if root.find("dynamic") is not None:
+        raise NetworkError("Not a DAG: this is a dynamic network. Unroll it in GeNIe first.")
+    nodes = _only(root, "nodes")
+    arcs = (
+        (parent, node.get("id", ""))
+        for node in nodes
+        for parent in node.findtext("parents", "").split()
+    )
+    return dag((node.get("id", "") for node in nodes), arcs)
+
+
+def _graphml(root: Element) -> Structure:
+    graph = _only(root, "graph")
+    if graph.find(".//hyperedge") is not None:
+        raise NetworkError("Not a DAG: the graph has hyperedges.")
+    # A node that holds a graph is only a box drawn round other nodes.
+    nodes = [node for node in graph.iter("node") if node.find("graph") is None]
+    check_size(len(nodes))
+    arcs: list[Arc] = []
+    undirected: list[Arc] = []
+    default = "false" if graph.get("edgedefault") == "undirected" else "true"
+    for edge in graph.iter("edge"):
+        pairs = arcs if edge.get("directed", default) in ("true", "1") else undirected
+        pairs.append((edge.get("source", ""), edge.get("target", "")))
+    keys = {key.get("id") for key in root.iter("key") if key.get("attr.name") in ("name", "label")}
+    labels = {
+        node.get("id", ""): _text(part)
+        for node in nodes
+        for part in node.iter()
+        if part.tag == "nodelabel" or (part.tag == "data" and part.get("key") in keys)
+    }
+    return labelled_dag([node.get("id", "") for node in nodes], labels, arcs, undirected)
