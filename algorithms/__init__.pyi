@@ -1,1 +1,12 @@
+from .data import DataError as DataError
+from .direct import DirectLiNGAM as DirectLiNGAM
+from .etpia import ETPIA as ETPIA
+from .gpl import GPL as GPL
+from .graphs import total_effects as total_effects
+from .ica import ICALiNGAM as ICALiNGAM
+from .knowledge import Knowledge as Knowledge
+from .pairwise import PairwiseLiNGAM as PairwiseLiNGAM
+from .resampling import bootstrap as bootstrap
+from .s2 import S2LiNGAM as S2LiNGAM
 from .sources import source_digest as source_digest
+from .warm_up import prepare as prepare

@@ -1,0 +1,29 @@
+"""DirectLiNGAM with its original measure of independence."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from .base import CausalEstimator
+from .kernel_information import MostIndependent
+from .knowledge import Knowledge
+from .ordering import causal_order
+from .pruning import Pruner, prune
+
+
+class DirectLiNGAM(CausalEstimator):
+    """Takes the variable most independent of its residuals, by kernel mutual information.
+
+    Shimizu et al., JMLR 12, 2011: a low-rank form of `lingam.DirectLiNGAM(measure="kernel")`.
+    """
+
+    def __init__(self, *, pruner: Pruner = "lasso", knowledge: Knowledge | None = None) -> None:
+        self.pruner = pruner
+        self.knowledge = knowledge
+
+    def fit(self, X: Any, y: None = None) -> Self:
+        self._check_choices(pruner=Pruner)
+        data, constraints = self._start(X)
+        chooser = MostIndependent(~np.eye(data.p, dtype=bool))
+        order = causal_order(data, chooser, constraints.precedes)
+        return self._finish(data, order, prune(data, order, self.pruner, constraints))

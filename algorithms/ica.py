@@ -1,0 +1,85 @@
+"""ICA-LiNGAM."""
+
+import warnings
+from bisect import bisect_left
+from typing import Any, Self
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from sklearn.decomposition import FastICA
+from sklearn.exceptions import ConvergenceWarning
+
+from .arrays import Floats, Indices
+from .base import CausalEstimator
+from .data import Data
+from .graphs import topological_order
+from .pruning import Pruner, prune
+
+
+class ICALiNGAM(CausalEstimator):
+    """Unmixes the noises by ICA, reads an order from the unmixing matrix, then prunes.
+
+    Shimizu, Hoyer, Hyvärinen and Kerminen, JMLR 7, 2006. Where n > p it gives
+    `lingam.ICALiNGAM`'s result for the same seed. `converged_` says whether FastICA did.
+    """
+
+    def __init__(
+        self, *, random_state: int | None = None, max_iter: int = 1000, pruner: Pruner = "lasso"
+    ) -> None:
+        self.random_state = random_state
+        self.max_iter = max_iter
+        self.pruner = pruner
+
+    def fit(self, X: Any, y: None = None) -> Self:
+        self._check_choices(pruner=Pruner)
+        self._check_counts(max_iter=1)
+        data, constraints = self._start(X)
+        self.converged_ = False
+        unmixing = self._fast_ica(data) if data.n > data.p else _penalised_ica(data)
+        order = _nearest_order(unmixing)
+        return self._finish(data, order, prune(data, order, self.pruner, constraints))
+
+    def _fast_ica(self, data: Data) -> Floats:
+        ica = FastICA(fun=_log_cosh, max_iter=self.max_iter, random_state=self.random_state)
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            unmixing: Floats = ica.fit(data.raw).components_
+        self.converged_ = ica.n_iter_ < self.max_iter
+        return unmixing
+
+
+def _log_cosh(sources: Floats) -> tuple[Floats, Floats]:
+    """scikit-learn's default contrast, bit for bit, without its Python loop over the rows."""
+    slopes = np.square(np.tanh(sources, out=sources))
+    return sources, np.subtract(1, slopes, out=slopes).sum(axis=1) / sources.shape[1]
+
+
+def _penalised_ica(data: Data, ridge: float = 0.1, steps: int = 100, rate: float = 0.2) -> Floats:
+    """Unmixing where n ≤ p: the data cannot be whitened, but a ridge keeps the likelihood bounded.
+
+    Natural-gradient ascent on the log cosh likelihood, from the regularised whitening matrix.
+    """
+    identity = np.eye(data.p)
+    eigenvalues, eigenvectors = np.linalg.eigh(data.correlation + ridge * identity)
+    unmixing: Floats = (eigenvectors / np.sqrt(eigenvalues)) @ eigenvectors.T
+    for _ in range(steps):
+        sources = unmixing @ data.rows
+        pull = np.tanh(sources) @ sources.T / data.n + ridge * unmixing @ unmixing.T
+        unmixing += rate * (identity - pull) @ unmixing
+    return unmixing / data.scales
+
+
+def _nearest_order(unmixing: Floats) -> Indices:
+    """Put the heaviest entries on the diagonal, then drop the lightest until no cycle is left."""
+    p = len(unmixing)
+    with np.errstate(divide="ignore"):
+        _, columns = linear_sum_assignment(1 / np.abs(unmixing))
+    matched = unmixing[np.argsort(columns)]
+    sizes = np.abs(np.eye(p) - matched / matched.diagonal()[:, None])
+    ranks = np.empty(p * p, np.int64)
+    ranks[sizes.argsort(axis=None)] = np.arange(p * p)
+
+    def order_without(lightest: int) -> Indices:
+        return topological_order(ranks.reshape(p, p) >= lightest)
+
+    enough = bisect_left(range(p * p), p, lo=p * (p + 1) // 2, key=lambda k: len(order_without(k)))
+    return order_without(enough)

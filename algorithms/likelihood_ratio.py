@@ -1,0 +1,149 @@
+"""Choosing the next variable by pairwise likelihood ratios (Hyvärinen and Smith 2013)."""
+
+import numpy as np
+
+from .arrays import Floats, Indices, Mask, Singles
+from .entropy import entropy, precise_entropy
+from .graphs import neighbour_lists
+from .jit import inlined, inner, lean_kernel
+from .lanes import dot
+from .ordering import Residuals, correlation_of
+from .regression import TINY
+
+_SINGLE_ERROR = 2e-5  # generous for one float32 ratio; closer calls are settled in float64
+_COLLINEAR = 1e-3  # below this 1 - r², a float32 residual has too few digits
+
+
+class LeastOpposed:
+    """Picks the j with the least Σ min(0, R(j → i))² over its remaining neighbours i.
+
+    Among variables that nothing opposes it takes the one with the most support, Σ max(0, R)².
+    """
+
+    def __init__(self, linked: Mask) -> None:
+        p = len(linked)
+        self._starts, self._neighbours = neighbour_lists(linked)
+        self._ratios = np.zeros((p, p))
+        self._measured_at = np.full((p, p), -1)
+        self._totals = np.zeros((2, p))  # opposition and support
+        self._bound = np.empty(1)
+
+    def __call__(self, residuals: Residuals, candidates: Mask) -> int:
+        self._bound[0] = np.inf
+        # Last round's best go first: the sooner the bound is low, the more is skipped.
+        queue = self._totals[0].argsort()
+        graph = self._starts, self._neighbours, residuals.remaining
+        residuals.threads.share(
+            _weigh_candidates, residuals.rows, residuals.singles, residuals.entropies,
+            residuals.changed_at, residuals.step, *graph, candidates, queue, self._ratios,
+            self._measured_at, self._totals, self._bound,
+        )  # fmt: skip
+        return _best(residuals.rows, residuals.entropies, *graph, candidates, self._totals)
+
+
+@inner
+def _precise_ratio(rows: Floats, j: int, i: int) -> float:
+    r = correlation_of(rows, i, j)
+    a = 1 / np.sqrt(max(1 - r * r, TINY))
+    forward = precise_entropy(rows, j, 1.0, j, 0.0) + precise_entropy(rows, i, a, j, -r * a)
+    backward = precise_entropy(rows, i, 1.0, i, 0.0) + precise_entropy(rows, j, a, i, -r * a)
+    return backward - forward
+
+
+@inlined
+def _ratio(rows: Floats, singles: Singles, entropies: Floats, j: int, i: int) -> float:
+    """R(j → i): positive where j causing i is likelier than the reverse."""
+    n = rows.shape[1]
+    r = dot(singles, i, singles, j) / n
+    if 1 - r * r < _COLLINEAR:
+        return _precise_ratio(rows, j, i)
+    a = 1 / np.sqrt(1 - r * r)
+    forward = entropies[j] + entropy(singles, n, i, a, j, -r * a)
+    return float(entropies[i] + entropy(singles, n, j, a, i, -r * a) - forward)
+
+
+@inlined
+def _too_close_to_call(opposition: float, neighbours: int) -> float:
+    """The largest opposition that rounding could confuse with this one."""
+    return float((np.sqrt(opposition) + _SINGLE_ERROR * np.sqrt(neighbours)) ** 2)
+
+
+@lean_kernel
+def _weigh_candidates(
+    rows: Floats,
+    singles: Singles,
+    entropies: Floats,
+    changed_at: Indices,
+    step: int,
+    starts: Indices,
+    neighbours: Indices,
+    remaining: Mask,
+    candidates: Mask,
+    queue: Indices,
+    ratios: Floats,
+    measured_at: Indices,
+    totals: Floats,
+    bound: Floats,
+    part: int,
+    parts: int,
+) -> None:
+    """Sum each candidate's opposition, giving up once it passes the best so far."""
+    for j in queue:
+        if not candidates[j] or j % parts != part:
+            continue
+        limit = _too_close_to_call(bound[0], len(rows))
+        opposition = support = 0.0
+        for i in neighbours[starts[j] : starts[j + 1]]:
+            if remaining[i] and measured_at[j, i] >= max(changed_at[i], changed_at[j]):
+                opposition += min(ratios[j, i], 0.0) ** 2
+                support += max(ratios[j, i], 0.0) ** 2
+        # The pairs that opposed j most when last measured go first.
+        strong = -np.sqrt(min(limit, 1.0))
+        for cut in (strong, strong / 3, 0.0, np.inf):
+            for i in neighbours[starts[j] : starts[j + 1]]:
+                if opposition > limit:
+                    break
+                stale = measured_at[j, i] < max(changed_at[i], changed_at[j])
+                if remaining[i] & stale & (ratios[j, i] < cut):
+                    ratio = _ratio(rows, singles, entropies, j, i)
+                    ratios[j, i], measured_at[j, i] = ratio, step
+                    if i % parts == part:  # a thread writes only its own candidates' rows
+                        ratios[i, j], measured_at[i, j] = -ratio, step
+                    opposition += min(ratio, 0.0) ** 2
+                    support += max(ratio, 0.0) ** 2
+        totals[0, j], totals[1, j] = opposition, support
+        if opposition < bound[0]:
+            bound[0] = opposition  # a race between threads can only leave the bound looser
+
+
+@lean_kernel
+def _best(
+    rows: Floats,
+    entropies: Floats,
+    starts: Indices,
+    neighbours: Indices,
+    remaining: Mask,
+    candidates: Mask,
+    totals: Floats,
+) -> int:
+    least = np.inf
+    for j in range(len(rows)):
+        if candidates[j]:
+            least = min(least, totals[0, j])
+    limit = _too_close_to_call(least, len(rows)) if least else 0.0
+    contenders = 0
+    for j in range(len(rows)):
+        contenders += candidates[j] and totals[0, j] <= limit
+    best, best_key = -1, (np.inf, 0.0, 0.0)
+    for j in range(len(rows)):
+        if candidates[j] and totals[0, j] <= limit:
+            opposition = totals[0, j]
+            if contenders > 1 and least:
+                opposition = 0.0
+                for i in neighbours[starts[j] : starts[j + 1]]:
+                    if remaining[i]:
+                        opposition += min(_precise_ratio(rows, j, i), 0.0) ** 2
+            key = (opposition, -totals[1, j], entropies[j])
+            if key < best_key:
+                best, best_key = j, key
+    return best

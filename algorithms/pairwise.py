@@ -1,0 +1,32 @@
+"""Pairwise-LiNGAM."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from .base import CausalEstimator
+from .knowledge import Knowledge
+from .likelihood_ratio import LeastOpposed
+from .ordering import causal_order
+from .pruning import Pruner, prune
+
+
+class PairwiseLiNGAM(CausalEstimator):
+    """Orders the variables by likelihood ratios of all pairs, then prunes.
+
+    Hyvärinen and Smith, JMLR 14, 2013. Where n > p it gives `lingam.DirectLiNGAM`'s result.
+    """
+
+    def __init__(
+        self, *, pruner: Pruner = "lasso", knowledge: Knowledge | None = None, n_jobs: int = 1
+    ) -> None:
+        self.pruner = pruner
+        self.knowledge = knowledge
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: None = None) -> Self:
+        self._check_choices(pruner=Pruner)
+        data, constraints = self._start(X)
+        chooser = LeastOpposed(~np.eye(data.p, dtype=bool))
+        order = causal_order(data, chooser, constraints.precedes, self.n_jobs)
+        return self._finish(data, order, prune(data, order, self.pruner, constraints))

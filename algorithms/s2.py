@@ -1,0 +1,71 @@
+"""S2-LiNGAM, the paper's method."""
+
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from .arrays import Mask
+from .base import CausalEstimator
+from .data import DataError
+from .kernel_information import MostIndependent
+from .knowledge import Knowledge
+from .likelihood_ratio import LeastOpposed
+from .ordering import causal_order
+from .pruning import Pruner, prune
+from .skeleton import Search, find_skeleton
+
+Measure = Literal["pairwise", "kernel"]
+Scope = Literal["local", "global"]
+
+
+class S2LiNGAM(CausalEstimator):
+    """Finds each variable's neighbours, orders the variables by looking at those alone, prunes.
+
+    Zeng, Hao, Cai and Xie, "A robust causal discovery algorithm based on LiNGAM". The text's
+    formulas are lost: the `search` for neighbours at level `alpha`, the `measure` of dependence
+    and the `pruner` are reconstructed. `ordering="global"` and `mask=False` switch off the
+    skeleton's part in the order and in the pruning, to see what each is worth.
+    """
+
+    def __init__(
+        self,
+        *,
+        alpha: float = 0.05,
+        search: Search = "blanket",
+        measure: Measure = "pairwise",
+        ordering: Scope = "local",
+        mask: bool = True,
+        pruner: Pruner = "lasso",
+        knowledge: Knowledge | None = None,
+    ) -> None:
+        self.alpha = alpha
+        self.search = search
+        self.measure = measure
+        self.ordering = ordering
+        self.mask = mask
+        self.pruner = pruner
+        self.knowledge = knowledge
+
+    def fit(self, X: Any, y: None = None, *, skeleton: Mask | None = None) -> Self:
+        """A `skeleton`, a p × p matrix of neighbours, replaces the search for one."""
+        self._check_share("alpha")
+        self._check_choices(
+            search=Search, measure=Measure, ordering=Scope, mask=Literal[True, False], pruner=Pruner
+        )
+        data, constraints = self._start(X)
+
+        if skeleton is None:
+            skeleton = find_skeleton(data, self.search, self.alpha)
+        elif np.shape(skeleton) != (data.p, data.p):
+            raise DataError(f"The skeleton must be {data.p} × {data.p}, not {np.shape(skeleton)}.")
+        skeleton = np.asarray(skeleton, bool)
+        possible = constraints.within(skeleton | skeleton.T).allowed
+        self.skeleton_ = possible | possible.T
+
+        compared = self.skeleton_ if self.ordering == "local" else ~np.eye(data.p, dtype=bool)
+        chooser = (LeastOpposed if self.measure == "pairwise" else MostIndependent)(compared)
+        order = causal_order(data, chooser, constraints.precedes)
+
+        if self.mask:
+            constraints = constraints.within(self.skeleton_)
+        return self._finish(data, order, prune(data, order, self.pruner, constraints))
