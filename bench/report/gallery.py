@@ -1,0 +1,72 @@
+"""The graphs in the report: each truth is drawn once, and the page marks estimates on copies."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..analysis import mark_edges
+from ..analysis.scores import cause, ordered_fits
+from ..records import Fit
+from .drawing import STROKES, draw_graph
+from .findings import Findings, network_title
+
+_MOST_EXTRA_EDGES = 1000  # more than this is a blot, and only makes the page heavy
+
+
+def gallery(findings: Findings) -> dict[str, Any]:
+    """The first repetition of each setting, so that nobody has picked a flattering one."""
+    results = findings.results
+    settings: dict[tuple[str, str, int], list[Fit]] = {}
+    for fit in ordered_fits(results):
+        fits = settings.setdefault(fit.key[:3], [])
+        if not fits or fits[0].key == fit.key:
+            fits.append(fit)
+    drawn: dict[tuple[tuple[str, ...], bytes], int] = {}
+    pictures: list[str] = []
+    shown = []
+    for fits in settings.values():
+        key = fits[0].key
+        data_set = results.data_sets[key]
+        # Columns are shuffled anew for each data set; sorted by name, one drawing serves them all.
+        order = np.argsort(data_set.names, kind="stable")
+        names = tuple(data_set.names[column] for column in order)
+        by_name = np.ix_(order, order)
+        truth = (data_set.truth.matrix() != 0)[by_name]
+        index = drawn.setdefault((names, np.flatnonzero(truth).tobytes()), len(drawn))
+        if index == len(pictures):
+            pictures.append(draw_graph(truth, names).svg())
+        estimates = {}
+        for fit in fits:
+            partly = results.methods[fit.algorithm].partly_directed
+            estimates[findings.labels[fit.algorithm]] = (
+                {"failure": f"{fit.status}: {cause(fit)}"}
+                if fit.graph is None
+                else _marks(truth, (fit.graph.matrix() != 0)[by_name], partly)
+            )
+        about = {"network": network_title(key.network), "data": key.data, "n": str(key.n)}
+        shown.append(
+            about
+            | {"repetition": key.repetition, "picture": index, "estimates": list(estimates.items())}
+        )
+    strokes = {kind: stroke._asdict() for kind, stroke in STROKES.items()}
+    return {"pictures": pictures, "settings": shown, "strokes": strokes}
+
+
+def _marks(
+    truth: NDArray[np.bool_], estimate: NDArray[np.bool_], partly_directed: bool
+) -> dict[str, Any]:
+    """A letter for each true edge, in the order drawn, and the extra edges in a flat list."""
+    marks = mark_edges(truth, estimate, partly_directed)
+    letters = np.select(
+        [marks["right"][truth], marks["undirected"][truth], marks["missing"][truth]],
+        list(".um"),
+        "r",
+    )
+    targets, sources = (ends[:_MOST_EXTRA_EDGES] for ends in np.nonzero(marks["extra"]))
+    directed = ~(estimate[sources, targets] & partly_directed)
+    return {
+        "marks": "".join(letters),
+        "extra": np.column_stack([sources, targets, directed]).ravel().tolist(),
+        "counts": {kind: int(np.count_nonzero(mask)) for kind, mask in marks.items()},
+    }

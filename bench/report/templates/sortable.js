@@ -1,0 +1,23 @@
+// A click on a heading sorts its table: by data-value or the number that a cell starts with, else as text.
+for (const heading of document.querySelectorAll("table.sortable thead th")) {
+  const button = document.createElement("button");
+  button.append(...heading.childNodes);
+  heading.append(button);
+  heading.addEventListener("click", () => {
+    const table = heading.closest("table");
+    const sign = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
+    for (const other of heading.parentNode.cells) other.removeAttribute("aria-sort");
+    heading.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
+    const collator = new Intl.Collator(undefined, { numeric: true });
+    const entries = [...table.tBodies[0].rows].map((row) => {
+      const cell = row.cells[heading.cellIndex];
+      const text = cell.dataset.value ?? cell.textContent;
+      return { row, text, number: cell.tagName === "TD" ? parseFloat(text) : NaN };
+    });
+    // Cells without a number go last in both directions.
+    entries.sort((a, b) =>
+      isNaN(a.number) - isNaN(b.number) ||
+      sign * (a.number - b.number || collator.compare(a.text, b.text)));
+    for (const entry of entries) table.tBodies[0].append(entry.row);
+  });
+}

@@ -1,0 +1,47 @@
+"""The text that a run ends with."""
+
+import textwrap
+
+from ..analysis import Verdict
+from .findings import Findings
+from .tables import Table, f1_by_n, f1_by_network
+
+_WIDTH = 100
+_MOST_COLUMNS = 8
+
+
+def summary_text(findings: Findings) -> str:
+    by_network = findings.summary["n"].nunique() == 1 and len(findings.networks) <= _MOST_COLUMNS
+    tables = [
+        (f1_by_network if by_network else f1_by_n)(findings, model) for model in findings.models
+    ]
+    note = textwrap.fill(max((table.note for table in tables), key=len), _WIDTH)
+    text = "\n\n".join(map(_table, tables)) + f"\n{note}\n\n{_verdicts(findings.verdicts)}\n"
+    # A label must not move the cursor or recolour the terminal.
+    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+
+
+def _table(table: Table) -> str:
+    rows = [["Method", *table.columns, "Failed"]]
+    for row in table.rows:
+        cells = [f"{cell.text} ±{cell.margin}" if cell.margin else cell.text for cell in row.cells]
+        rows.append([row.method, *cells, row.failed])
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [
+        "  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])])
+        for first, *rest in rows
+    ]
+    return "\n".join([table.title, *lines])
+
+
+def _verdicts(verdicts: list[Verdict]) -> str:
+    if not any(verdict.tests for verdict in verdicts):
+        return textwrap.fill(f"The paper's claims are not tested. {verdicts[-1].evidence}", _WIDTH)
+    lines = ["The paper's claims (paired t tests, Holm's correction within each claim)"]
+    for verdict in verdicts:
+        heading = f"{verdict.claim}. {verdict.outcome.upper()}: {verdict.statement}"
+        lines += textwrap.wrap(heading, _WIDTH, subsequent_indent="   ")
+        lines += textwrap.wrap(
+            verdict.evidence, _WIDTH, initial_indent="   ", subsequent_indent="   "
+        )
+    return "\n".join(lines)
