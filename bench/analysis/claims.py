@@ -65,7 +65,7 @@ def judge_claims(
             tests = corrected(
                 [evidence.against(other, "f1", networks, sizes) for other in baselines]
             )
-            outcome, text = _outcome(tests), _margins(tests)
+            outcome, text = _outcome(tests), _margins([tests])
         text += evidence.caveats(methods, networks, sizes)
         verdicts.append(Verdict(claim, _STATEMENTS[claim], outcome, text, tests))
     return verdicts
@@ -115,15 +115,22 @@ def _trades_recall(evidence: Evidence, baselines: Sequence[str]) -> tuple[Outcom
         [t for t in tests if (t.networks, t.metric) == ("barley", rate)] for rate in _RATES
     ]
     text = (
-        f"BARLEY: {' '.join(map(_margins, on_barley))} The whole pattern shows on "
+        f"BARLEY: {_margins(on_barley)} The whole pattern shows on "
         f"{', '.join(alike) or 'none'} of the {len(others)} other networks."
     )
     return outcome, text, tests
 
 
-def _margins(tests: Sequence[Test]) -> str:
-    margins = [
-        f"{test.difference:+.3f} against {test.against} ({p_text(test.p_holm)})" for test in tests
-    ]
-    counts = " to ".join(map(str, sorted({f(t.data_sets for t in tests) for f in (min, max)})))
-    return f"{tests[0].metric.capitalize()} {', '.join(margins)}, on {counts} data sets."
+def _margins(groups: Sequence[Sequence[Test]]) -> str:
+    """Each group holds one metric's tests against the baselines."""
+    parts = []
+    for tests in groups:
+        ps = [p_text(test.p_holm) for test in tests]
+        margins = [f"{test.difference:+.3f} against {test.against}" for test in tests]
+        listed = ", ".join(f"{margin} ({p})" for margin, p in zip(margins, ps, strict=True))
+        short = f"{', '.join(margins)} (each {ps[0]})"
+        parts.append(
+            f"{tests[0].metric.replace('f1', 'F1')} {short if len(set(ps)) == 1 else listed}"
+        )
+    counts = [test.data_sets for test in groups[0]]
+    return f"{'; '.join(parts)}; {' to '.join(map(str, sorted({min(counts), max(counts)})))} data sets."

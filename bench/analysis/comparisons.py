@@ -52,7 +52,7 @@ def _pairs(
         if not shared.any():
             continue
         if shared.tobytes() not in described:
-            described[shared.tobytes()] = "all" if shared.all() else _describe(values[shared])
+            described[shared.tobytes()] = "all" if shared.all() else describe(values[shared])
         yield paired_test(differences)._asdict() | {
             "first": first,
             "second": second,
@@ -64,7 +64,7 @@ def _pairs(
         }
 
 
-def _describe(shared: pd.DataFrame) -> str:
+def describe(shared: pd.DataFrame) -> str:
     """Names data sets exactly, as in 'alarm, barley at n = 50, 100, repetitions 0-4'."""
     repetitions: dict[tuple[str, int], list[int]] = {}
     for network, _, n, repetition in shared.index:

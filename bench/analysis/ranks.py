@@ -6,8 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from .comparisons import side_by_side
+from .comparisons import describe, side_by_side
 from .paired import LEVEL
+from .scores import DATA_SET
 
 
 class Ranking(NamedTuple):
@@ -16,18 +17,22 @@ class Ranking(NamedTuple):
     ranks: dict[str, float]
     data_sets: int
     critical_difference: float
+    rests_on: str
+    scores: pd.DataFrame  # the rows that were ranked
 
 
 def rank_methods(scores: pd.DataFrame, metric: str = "f1") -> Ranking | None:
     """Rank by a metric of which more is better. None unless two methods share two data sets."""
-    shared = side_by_side(scores, metric).dropna()
+    given = scores.groupby(DATA_SET)["algorithm"].transform("size")
+    ranked = scores[given == scores["algorithm"].nunique()]
+    shared = side_by_side(ranked, metric)
     count, methods = shared.shape
     if methods < 2 or count < 2:
         return None
     ranks = shared.round(12).rank(axis=1, ascending=False).mean().sort_values(kind="stable")
     spread = (methods * (methods + 1) / (12 * count)) ** 0.5
     by_name = {str(name): rank for name, rank in ranks.items()}
-    return Ranking(by_name, count, _range_quantile(methods) * spread)
+    return Ranking(by_name, count, _range_quantile(methods) * spread, describe(shared), ranked)
 
 
 def _range_quantile(count: int) -> float:

@@ -55,9 +55,9 @@ class Findings:
         models = [model for model in self.models if model in present]
         return models if len(models) <= _MOST_MODELS_SHOWN else models[:1]
 
-    def model_suffix(self, model: str) -> str:
+    def model_suffix(self, model: str | None = None) -> str:
         """Names the data model at the end of a title, unless the paper's is the only one."""
-        return "" if self.models == [PAPER_DATA] else f", data: {model}"
+        return "" if self.models == [PAPER_DATA] else f", data: {model or self.models[0]}"
 
     def of_model(self, summary: pd.DataFrame, model: str | None = None) -> pd.DataFrame:
         """A summary's rows for one data model; by default the paper's, or else the first."""
@@ -90,6 +90,11 @@ class Findings:
         if rows["failed"].any():
             notes.append("A failed fit counts as 0 in recall, precision and F1.")
         return " ".join(notes)
+
+
+def networks_text(summary: pd.DataFrame) -> str:
+    networks = summary["network"].unique()
+    return network_title(networks[0]) if len(networks) == 1 else f"{len(networks)} networks"
 
 
 def network_title(network: str) -> str:

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from ..files import Outputs
 
-SUMMARY_TEXT = "summary.txt"
 _FILES = (
     *("scores.csv", "summary.csv", "comparisons.csv", "verdicts.csv", "verdict_tests.csv"),
-    *("calibration.csv", "config.yaml", "versions.yaml", "report.html", SUMMARY_TEXT),
+    *("calibration.csv", "config.yaml", "versions.yaml", "report.html", "summary.txt"),
     *(f"tables/{name}.tex" for name in ("f1-by-n", "f1-by-network", "f1-by-setting", "scores")),
 )
 _FIGURES = (
@@ -37,13 +36,3 @@ def check_outputs(folder: str | Path, networks: Iterable[str]) -> None:
     stems = [*_FIGURES, *figure_names(networks).values()]
     figures = [f"figures/{stem}.{suffix}" for stem in stems for suffix in ("png", "pdf")]
     Outputs(folder).check([*_FILES, *figures])
-
-
-def closing_text(folder: str | Path) -> str:
-    """The F1 table and verdicts of the outputs in this folder, and where the files are."""
-    return (
-        Path(folder, SUMMARY_TEXT).read_text(encoding="utf-8")
-        + f"\nReport:  {Path(folder, 'report.html')}"
-        + f"\nScores:  {Path(folder, 'scores.csv')} (means and intervals in summary.csv)"
-        + f"\nFigures: {Path(folder, 'figures')} (LaTeX tables in {Path(folder, 'tables')})"
-    )

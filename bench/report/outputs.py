@@ -1,6 +1,7 @@
 """Every output of a run, from its stored results."""
 
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -10,46 +11,66 @@ from ..analysis.claim_tests import Test
 from ..errors import InputError
 from ..files import Outputs, write_csv
 from ..records import Results
+from ..sweep.forking import can_fork
 from . import tables
-from .figures.catalogue import write_figures
+from .figures.catalogue import pictures_of
 from .findings import Findings
-from .folder import SUMMARY_TEXT, closing_text
 from .latex import latex
 from .page import report_page
+from .parallel import run_tasks
 from .terminal import summary_text
 
+_MEANS = {
+    "f1-by-n": tables.f1_by_n,
+    "f1-by-network": tables.f1_by_network,
+    "scores": tables.all_scores,
+}
 
-def write_outputs(results: Results, folder: str | Path) -> str:
+
+def write_outputs(results: Results, folder: str | Path, jobs: int = 1) -> str:
     """Write scores, tables, figures and the report, and return the terminal's closing text."""
     if not results.fits:
         raise InputError(f"There is no finished fit in {folder} to report on.")
+    # Asked before scoring, which leaves an idle thread of gadjid's that no writer will wait for.
+    jobs = jobs if jobs > 1 and can_fork() else 1
     findings = Findings(results)
+    pictures, text = pictures_of(findings), summary_text(findings)
+    means = {
+        model: [make(findings, model) for make in _MEANS.values()] for model in findings.models
+    }
     settings = {
         "config.yaml": yaml.safe_dump(results.config, sort_keys=False, allow_unicode=True),
         "versions.yaml": yaml.safe_dump(results.versions),
     }
-    means = {
-        "f1-by-n": [tables.f1_by_n(findings, model) for model in findings.models],
-        "f1-by-network": [tables.f1_by_network(findings, model) for model in findings.models],
-        "scores": [tables.all_scores(findings, model) for model in findings.models],
-    }
+    with Outputs(folder) as outputs:
+        figures = outputs.path("figures/overview.png").parent
+        tasks = [partial(picture.write, findings, figures) for picture in pictures]
+        run_tasks([*tasks, partial(_write_tables, findings, means, outputs)], jobs)
+        pngs = [(picture.caption, figures / f"{picture.name}.png") for picture in pictures]
+        drawn = [(caption, png.read_bytes()) for caption, png in pngs if png.exists()]
+        page = report_page(findings, means, drawn, settings)
+        for name, content in (settings | {"report.html": page, "summary.txt": text}).items():
+            outputs.write_text(name, content)
+    return (
+        f"{text}\nReport:  {Path(folder, 'report.html')}"
+        f"\nScores:  {Path(folder, 'scores.csv')} (means and intervals in summary.csv)"
+        f"\nFigures: {Path(folder, 'figures')} (LaTeX tables in {Path(folder, 'tables')})"
+    )
+
+
+def _write_tables(
+    findings: Findings, means: dict[str, list[tables.Table]], outputs: Outputs
+) -> None:
+    for name, table in _csv_files(findings).items():
+        write_csv(outputs.path(name), table)
+    for name, group in zip(_MEANS, zip(*means.values(), strict=True), strict=True):
+        outputs.write_text(f"tables/{name}.tex", latex(group))
     by_setting = [
         tables.f1_by_setting(findings, model, network)
         for network in findings.networks
         for model in findings.models_shown(network)
     ]
-    with Outputs(folder) as outputs:
-        for name, table in _csv_files(findings).items():
-            write_csv(outputs.path(name), table)
-        for name, text in settings.items():
-            outputs.write_text(name, text)
-        for name, group in (means | {"f1-by-setting": by_setting}).items():
-            outputs.write_text(f"tables/{name}.tex", latex(group))
-        pictures = write_figures(findings, outputs)
-        by_model = dict(zip(findings.models, zip(*means.values(), strict=True), strict=True))
-        outputs.write_text("report.html", report_page(findings, by_model, pictures, settings))
-        outputs.write_text(SUMMARY_TEXT, summary_text(findings))
-    return closing_text(folder)
+    outputs.write_text("tables/f1-by-setting.tex", latex(by_setting))
 
 
 def _csv_files(findings: Findings) -> dict[str, pd.DataFrame]:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from ..analysis.graph_scores import RATES
-from .findings import TITLES, Findings, network_title
+from .findings import TITLES, Findings, network_title, networks_text
 
 INTERVALS = "Mean ± half-width of the 95% interval."
 
@@ -41,9 +41,7 @@ def f1_by_n(findings: Findings, model: str) -> Table:
     columns = _per_size(findings.of_model(findings.by_n, model))
     if len(columns) > 1:
         columns.append(("All", "f1", findings.of_model(findings.overall, model)))
-    networks = summary["network"].unique()
-    scope = network_title(networks[0]) if len(networks) == 1 else f"{len(networks)} networks"
-    return _table(findings, f"F1 on {scope}", model, summary, columns)
+    return _table(findings, f"F1 on {networks_text(summary)}", model, summary, columns)
 
 
 def f1_by_network(findings: Findings, model: str) -> Table:

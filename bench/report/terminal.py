@@ -4,7 +4,7 @@ import textwrap
 
 from ..analysis import Verdict
 from .findings import Findings
-from .tables import Table, f1_by_n, f1_by_network
+from .tables import INTERVALS, Table, f1_by_n, f1_by_network
 
 _WIDTH = 100
 _MOST_COLUMNS = 8
@@ -15,7 +15,7 @@ def summary_text(findings: Findings) -> str:
     tables = [
         (f1_by_network if by_network else f1_by_n)(findings, model) for model in findings.models
     ]
-    note = textwrap.fill(max((table.note for table in tables), key=len), _WIDTH)
+    note = textwrap.fill(f"{INTERVALS} {findings.footnote(findings.summary)}", _WIDTH)
     text = "\n\n".join(map(_table, tables)) + f"\n{note}\n\n{_verdicts(findings.verdicts)}\n"
     # A label must not move the cursor or recolour the terminal.
     return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)

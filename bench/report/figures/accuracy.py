@@ -1,28 +1,26 @@
 """The paper's Figures 2-7 for any network, and the overview."""
 
 import pandas as pd
+from matplotlib.figure import Figure
 
 from ..findings import Findings, network_title
 from .panels import Panel, against_n
-from .sheet import Picture
 
 
-def network_figure(findings: Findings, network: str, name: str) -> Picture:
+def network_figure(findings: Findings, network: str) -> Figure:
     parts = _parts(findings, network)
     panels = [
         Panel(title, metric, rows)
         for title, rows in parts.items()
         for metric in ("recall", "precision", "f1")
     ]
-    caption = f"Recall, precision and F1 of directed edges on {network_title(network)}."
-    return Picture(name, caption, against_n(findings, panels, pd.concat(parts.values())))
+    return against_n(findings, panels, pd.concat(parts.values()))
 
 
-def overview(findings: Findings) -> Picture:
+def overview(findings: Findings) -> Figure:
     firsts = [next(iter(_parts(findings, network).items())) for network in findings.networks]
     panels = [Panel(title, "f1", rows) for title, rows in firsts]
-    figure = against_n(findings, panels, pd.concat(rows for _, rows in firsts))
-    return Picture("overview", "F1 of directed edges on each network.", figure)
+    return against_n(findings, panels, pd.concat(rows for _, rows in firsts))
 
 
 def _parts(findings: Findings, network: str) -> dict[str, pd.DataFrame]:

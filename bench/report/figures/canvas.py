@@ -30,7 +30,7 @@ _STYLE: dict[Any, Any] = {
     "axes.titley": 1.0,  # a fixed place spares matplotlib from measuring every tick label
     "figure.dpi": 200,
     "font.size": 8,
-    "grid.color": "#e4e4e4",
+    "grid.color": "#d2d2d2",
     "grid.linewidth": 0.5,
     "legend.fontsize": 7.5,
     "legend.frameon": False,

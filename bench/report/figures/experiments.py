@@ -1,47 +1,41 @@
 """Many methods side by side, and growth with the number of nodes."""
 
+from matplotlib.figure import Figure
+
 from ...analysis import summarise
-from ..findings import Findings
+from ..findings import Findings, networks_text
 from .panels import Panel, curve_sheet, dot_sheet
-from .sheet import Picture
 
 
-def field(findings: Findings) -> Picture:
+def field(findings: Findings) -> Figure:
     ranked = findings.of_model(findings.overall).sort_values("f1", ascending=False, kind="stable")
-    titles = {"f1": "Directed edges", "skeleton_f1": "Skeleton", "seconds": "Time a fit"}
-    return _pooled(findings, "field", titles, list(ranked["algorithm"]), "best F1 first")
+    titles = {"f1": "Directed edges", "skeleton_f1": "Skeleton", "seconds": "Time per fit"}
+    return _pooled(findings, titles, list(ranked["algorithm"]))
 
 
-def ablation(findings: Findings) -> Picture:
-    titles = dict.fromkeys(("recall", "precision", "f1"), "")
-    return _pooled(findings, "ablation", titles, list(findings.labels), "in the config's order")
-
-
-def _pooled(
-    findings: Findings, name: str, titles: dict[str, str], order: list[str], how: str
-) -> Picture:
-    summary = findings.of_model(findings.summary)
-    captions = findings.captions(summary)
-    panels = [
-        Panel(title, metric, findings.of_model(findings.by_n)) for metric, title in titles.items()
-    ]
-    scope = f"{summary['network'].nunique()} networks{findings.model_suffix(findings.models[0])}"
-    figure = dot_sheet(
-        panels,
-        {method: captions[method] for method in order if method in captions},
-        f"Over {scope}. {findings.footnote(summary)}",
+def ablation(findings: Findings) -> Figure:
+    """In the config's order, which keeps settings that differ in one choice together."""
+    return _pooled(
+        findings, dict.fromkeys(("recall", "precision", "f1"), ""), list(findings.labels)
     )
-    return Picture(name, f"Every method over {scope}, {how}.", figure)
 
 
-def scaling(findings: Findings) -> Picture:
+def _pooled(findings: Findings, titles: dict[str, str], order: list[str]) -> Figure:
+    summary, by_n = findings.of_model(findings.summary), findings.of_model(findings.by_n)
+    captions = findings.captions(summary)
+    return dot_sheet(
+        [Panel(title, metric, by_n) for metric, title in titles.items()],
+        {method: captions[method] for method in order if method in captions},
+        f"Over {networks_text(summary)}{findings.model_suffix()}. {findings.footnote(summary)}",
+    )
+
+
+def scaling(findings: Findings) -> Figure:
+    """Networks of one size are pooled. A curve ends where its method was not run."""
     by_nodes = summarise(findings.of_model(findings.scores), ["n", "nodes"])
-    suffix = findings.model_suffix(findings.models[0])
     panels = [
-        Panel(f"n = {n}{suffix}", metric, rows)
+        Panel(f"n = {n}{findings.model_suffix()}", metric, rows)
         for n, rows in by_nodes.groupby("n")
         for metric in ("f1", "seconds")
     ]
-    figure = curve_sheet(findings, panels, findings.of_model(findings.summary), "nodes", "Nodes", 2)
-    caption = "F1 and time against the number of nodes. A curve ends where its method was not run."
-    return Picture("scaling", caption, figure)
+    return curve_sheet(findings, panels, findings.of_model(findings.summary), "nodes", "Nodes", 2)

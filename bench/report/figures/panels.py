@@ -54,8 +54,7 @@ def curve_sheet(
         1.55 if columns > 2 else 2.2,
         legend={caption: styles[name] for name, caption in captions.items()},
         note=f"{INTERVALS} {findings.footnote(summary)}",
-        left=0.6,
-        gap=0.6,
+        gap=0.55 if columns > 2 else 0.75,
     )
     for panel, (title, metric, rows) in zip(axes, panels, strict=True):
         methods, xs, values = (
@@ -73,8 +72,8 @@ def curve_sheet(
         panel.set_xticks(ticks, map(str, ticks))
         panel.xaxis.set_minor_locator(NullLocator())
         scale(panel.yaxis, metric)
-        if metric == "seconds":
-            panel.yaxis.set_label_coords(-0.16, 0.5)
+        if metric == "seconds":  # its tick labels are longer
+            panel.yaxis.set_label_coords(-0.17, 0.5)
     return figure
 
 

@@ -1,14 +1,16 @@
 """How often edges are right, against the probability that they were given."""
 
+from matplotlib.figure import Figure
+
 from ...analysis.calibration import FLOOR
 from ..findings import Findings
 from .panels import scale
-from .sheet import WIDTH, Picture, sheet, shorten, style
+from .sheet import WIDTH, sheet, shorten, style
 
 _ALL = {"color": "black", "linewidth": 1.8, "marker": "o", "markersize": 4.5, "zorder": 3}
 
 
-def reliability(findings: Findings) -> Picture | None:
+def reliability(findings: Findings) -> Figure | None:
     """A panel for each method with probabilities, on the first data model."""
     table = findings.of_model(findings.calibration)
     if not table["pairs"].any():
@@ -26,7 +28,7 @@ def reliability(findings: Findings) -> Picture | None:
         2.7,
         legend={"all n" if n == "all" else f"n = {n}": key for n, key in keys.items()},
         note=f"Ordered pairs with a probability above {FLOOR}, in ten bins"
-        f"{findings.model_suffix(findings.models[0])}. ECE: expected calibration error. "
+        f"{findings.model_suffix()}. ECE: expected calibration error. "
         + findings.footnote(table.assign(failed=0)),
         width=WIDTH / 2 * min(2, len(methods)),
     )
@@ -43,6 +45,4 @@ def reliability(findings: Findings) -> Picture | None:
         panel.set(title=title, xlabel="Probability given", ylabel="Share that are true edges")
         scale(panel.xaxis, "probability")
         scale(panel.yaxis, "probability")
-    return Picture(
-        "reliability", "Edge probabilities are calibrated if they lie on the diagonal.", figure
-    )
+    return figure

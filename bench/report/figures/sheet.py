@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -27,14 +27,6 @@ _DASHES = (
 )
 
 Style = dict[str, Any]
-
-
-class Picture(NamedTuple):
-    """A figure, its file stem and its caption in the report."""
-
-    name: str
-    caption: str
-    figure: Figure
 
 
 def style(index: int) -> Style:
@@ -77,7 +69,7 @@ def sheet(
     labels = [shorten(label) for label in legend or {}]
     legend_columns = max(1, min(len(labels), int(width / (text_width(labels) + 0.52))))
     legend_height = LINE * -(-len(labels) // legend_columns)
-    note_lines = textwrap.wrap(note, int(width * 19.5))
+    note_lines = textwrap.wrap(note, int(width * 20.5))
     note_height = 0.12 * len(note_lines) + 0.05
     row_height = above + height + below
     total = row_height * -(-panels // columns) + legend_height + note_height + 0.04

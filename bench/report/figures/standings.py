@@ -1,12 +1,14 @@
 """Where methods stand over a whole sweep: accuracy against time, and mean ranks."""
 
-from ...analysis import rank_methods
+from matplotlib.figure import Figure
+
+from ...analysis import rank_methods, summarise
 from ..findings import Findings
 from .panels import method_styles, scale
-from .sheet import LINE, Picture, sheet, shorten, text_width
+from .sheet import LINE, sheet, shorten, text_width
 
 
-def accuracy_against_time(findings: Findings) -> Picture:
+def accuracy_against_time(findings: Findings) -> Figure:
     summary = findings.of_model(findings.summary)
     captions, styles = findings.captions(summary), method_styles(findings)
     keys = {name: styles[name] | {"linestyle": "", "markersize": 6} for name in captions}
@@ -15,7 +17,7 @@ def accuracy_against_time(findings: Findings) -> Picture:
         1,
         2.6,
         legend={captions[name]: key for name, key in keys.items()},
-        note=f"Means over all settings{findings.model_suffix(findings.models[0])}, "
+        note=f"Means over all settings{findings.model_suffix()}, "
         f"with 95% intervals of F1. {findings.footnote(summary)}",
         above=0.12,
     )
@@ -25,17 +27,17 @@ def accuracy_against_time(findings: Findings) -> Picture:
             [seconds] * 2, [row["f1_low"], row["f1_high"]], color=key["color"], linewidth=0.7
         )
         panel.plot(seconds, row["f1"], zorder=3, clip_on=False, **key)
-    panel.set(xlabel="Seconds a fit", ylabel="F1")
+    panel.set(xlabel="Seconds per fit", ylabel="F1")
     scale(panel.xaxis, "seconds")
     scale(panel.yaxis, "f1")
-    return Picture("accuracy-time", "Accuracy against time: up and to the left is better.", figure)
+    return figure
 
 
-def critical_difference(findings: Findings) -> Picture | None:
+def critical_difference(findings: Findings) -> Figure | None:
     ranking = rank_methods(findings.of_model(findings.scores))
     if ranking is None:
         return None
-    summary = findings.of_model(findings.summary)
+    summary = summarise(ranking.scores)
     captions = findings.captions(summary)
     ranks, count = list(ranking.ranks.values()), len(ranking.ranks)
     labels = [f"{shorten(captions[name], 48)}  {rank:.2f}" for name, rank in ranking.ranks.items()]
@@ -48,7 +50,8 @@ def critical_difference(findings: Findings) -> Picture | None:
         1,
         LINE * depth,
         note=f"Mean rank by F1 on the {ranking.data_sets} data sets that all methods were given"
-        f"{findings.model_suffix(findings.models[0])}. A bar joins methods within the critical "
+        f" ({shorten(ranking.rests_on, 200)})"
+        f"{findings.model_suffix()}. A bar joins methods within the critical "
         f"difference of {ranking.critical_difference:.2f} (Nemenyi, 5% level). "
         + findings.footnote(summary),
         left=text_width(labels[:half]) + 0.2,
@@ -75,7 +78,7 @@ def critical_difference(findings: Findings) -> Picture | None:
     panel.xaxis.tick_top()
     panel.spines[["left", "bottom"]].set_visible(False)
     panel.spines["top"].set_visible(True)
-    return Picture("critical-difference", "Critical-difference diagram: rank 1 is best.", figure)
+    return figure
 
 
 def _groups(ranks: list[float], difference: float) -> list[tuple[float, float]]:
