@@ -12,7 +12,7 @@ from ..errors import InputError
 from .grid import Grid
 from .header import Layout
 from .numbers import parse_column, shown
-from .wording import listed
+from .wording import counted, listed
 
 # What the row labels' header has become once pandas or readr has read and saved the file again.
 _ROW_LABELS = re.compile(r"|Unnamed: 0(\.\d+)?|\.\.\.1")
@@ -54,7 +54,7 @@ def short_rows(grid: Grid, layout: Layout, drop_incomplete: bool) -> NDArray[np.
 
 def _wrong_length(grid: Grid, row: int, width: int) -> str:
     cells = listed((repr(shown(cell)[:40]) for cell in grid.row(row)), most=4)
-    return f"Line {grid.lines[row]} has {grid.widths[row]} cells instead of {width}: {cells}."
+    return f"Line {grid.lines[row]} has {counted(grid.widths[row], 'cell')} instead of {width}: {cells}."
 
 
 def parse_columns(

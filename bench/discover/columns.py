@@ -1,5 +1,6 @@
 """Choose a table's columns, and refuse those that no method can use."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -11,6 +12,7 @@ from .limits import MIN_ROWS, check_size
 from .wording import counted, listed, quoted
 
 Names = Sequence[str] | None
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # would act on a terminal, and break XML
 _LEAVE_OUT = "Leave columns out with --exclude, or choose them with --columns."
 
 
@@ -21,6 +23,8 @@ def choose(names: list[str], columns: Names, exclude: Names) -> list[str]:
     uses = Counter(names)
     if repeated := [name for name in dict.fromkeys(chosen) if uses[name] > 1]:
         raise InputError(f"Several columns are named {quoted(repeated)}. Rename them. {_LEAVE_OUT}")
+    if garbled := list(filter(_CONTROL.search, chosen)):
+        raise InputError(f"Names hold control characters: {quoted(garbled)}. {_LEAVE_OUT}")
     if len(chosen) < 2:
         raise InputError(f"A graph needs two columns or more, not just {quoted(chosen) or 'none'}.")
     return chosen

@@ -33,7 +33,7 @@ def read_parquet(path: Path) -> pd.DataFrame:
 
 
 def from_frame(
-    frame: pd.DataFrame, columns: Names, exclude: Names, drop_incomplete: bool
+    frame: pd.DataFrame, columns: Names = None, exclude: Names = None, drop_incomplete: bool = False
 ) -> pd.DataFrame:
     names = [str(name) for name in frame.columns]
     numeric, others = {}, []
@@ -44,7 +44,6 @@ def from_frame(
             numeric[name] = column.to_numpy(float, na_value=np.nan)
         else:
             others.append(f"{name!r} holds {_KINDS.get(kind, 'text')}")
-    notes = list(frame.attrs.get("notes", []))
-    notes += [f"Left out the index {name!r}." for name in frame.index.names if name is not None]
+    notes = [f"Left out the index {name!r}." for name in frame.index.names if name is not None]
     rows = pd.RangeIndex(1, len(frame) + 1, name="row")
     return usable(pd.DataFrame(numeric, rows), others, drop_incomplete, notes)

@@ -8,7 +8,7 @@ from ..errors import InputError
 from .grid import Grid
 from .limits import MAX_HEADING_LINES
 from .numbers import is_number, is_text, shown
-from .wording import listed, quoted
+from .wording import counted, listed, quoted
 
 Header = int | Literal["none"] | None  # a line number, no header, or to be found
 _SAMPLE_ROWS = 50
@@ -113,7 +113,8 @@ def _names(grid: Grid, at: int, first: int, width: int) -> list[str]:
         names.insert(0, "")
     if any(names[width:]) or any(grid.row(first)[len(names) : width]):
         raise InputError(
-            f"The header on line {grid.lines[at]} has {len(names)} cells, but the rows have "
-            f"{width}. Quote names that hold the separator, or use --header none if it is a title."
+            f"The header on line {grid.lines[at]} has {counted(len(names), 'cell')}, but the rows "
+            f"have {width}. Quote any cell that holds the separator, or use --header none if that "
+            "line is a title."
         )
     return (names + [""] * width)[:width]

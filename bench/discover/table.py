@@ -33,7 +33,7 @@ def read_table(
     `decimal` is point or comma. These and `encoding` are found from the file unless given.
     The result's `attrs["notes"]` lists whatever was skipped, for showing to the user.
     """
-    path = Path(path)
+    path = Path(path).expanduser()
     if separator is not None and separator not in SEPARATORS:
         raise unknown("separator", separator, SEPARATORS)
     if decimal is not None and decimal not in DECIMAL_MARKS:
@@ -47,18 +47,20 @@ def read_table(
         if suffix in (".xls", ".ods"):
             raise InputError("This format is not read. Save it as xlsx or CSV.")
         if suffix in (".xlsx", ".xlsm"):
-            grid = read_sheet(path, sheet)
+            grid, notes = read_sheet(path, sheet)
         else:
+            notes = []
             grid, separator = split_text(read_text(path, encoding=encoding), separator)
         if not len(grid):
             raise InputError("It is empty.")
 
         layout = find_layout(grid, header)
-        named, notes = named_columns(grid, layout)
+        named, left_out = named_columns(grid, layout)
+        notes += layout.notes + left_out
         names = [name for name, _ in named]
         if "" in names and columns is None:
             raise InputError(
-                f"Column {names.index('') + 1 + len(notes)} has values but no name. Name it, "
+                f"Column {names.index('') + 1 + len(left_out)} has values but no name. Name it, "
                 "choose others with --columns, or use --header none if the header is a title."
             )
         cells = {name: named[names.index(name)][1] for name in choose(names, columns, exclude)}
@@ -70,6 +72,6 @@ def read_table(
         if mark == ",":
             notes.append("Read commas as decimal marks.")
         frame, not_numeric = parse_columns(cells, places, mark, short)
-        return usable(frame, not_numeric, drop_incomplete, layout.notes + notes)
+        return usable(frame, not_numeric, drop_incomplete, notes)
     except (InputError, OSError) as error:
         raise InputError(f"{path}: {error}") from error

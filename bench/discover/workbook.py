@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from itertools import chain
 from pathlib import Path
 
 from python_calamine import CalamineError, CalamineWorkbook
@@ -15,7 +16,8 @@ from .wording import quoted
 _LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
 
 
-def read_sheet(path: Path, sheet: str | None) -> Grid:
+def read_sheet(path: Path, sheet: str | None) -> tuple[Grid, list[str]]:
+    """The cells of the given sheet or the only one with numbers, and a note on any others."""
     try:
         _check_extent(path)
         with CalamineWorkbook.from_path(path) as book:
@@ -26,16 +28,22 @@ def read_sheet(path: Path, sheet: str | None) -> Grid:
             used = [page for page in pages if page.height]
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"It is not a readable xlsx workbook: {error}.") from error
-    if len(used) > 1:
-        raise InputError(
-            f"It has several sheets: {quoted(page.name for page in used)}. Choose one with --sheet."
-        )
-    rows = used[0].iter_rows() if used else []
-    return Grid.from_rows((line, [*map(_as_text, row)]) for line, row in enumerate(rows, 1))
+    tables = [page for page in used if any(map(_is_number, chain.from_iterable(page.iter_rows())))]
+    tables = tables or used
+    if len(tables) > 1:
+        sheets = quoted(page.name for page in tables)
+        raise InputError(f"It has several sheets: {sheets}. Choose one with --sheet.")
+    rows = tables[0].iter_rows() if tables else []
+    grid = Grid.from_rows((line, [*map(_as_text, row)]) for line, row in enumerate(rows, 1))
+    return grid, [f"Read sheet {tables[0].name!r}, the only one with numbers."] if used[1:] else []
+
+
+def _is_number(cell: object) -> bool:
+    return type(cell) in (float, int)
 
 
 def _as_text(cell: object) -> str:
-    return f"{cell!r}{STORED}" if type(cell) in (float, int) else str(cell)
+    return f"{cell!r}{STORED}" if _is_number(cell) else str(cell)
 
 
 def _check_extent(path: Path) -> None:

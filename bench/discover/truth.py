@@ -1,0 +1,53 @@
+"""Match a reference graph to a table's columns."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import networks
+from ..errors import InputError
+from .sachs import OTHER_NAMES
+from .wording import listed, quoted
+
+_SPELLINGS: tuple[Callable[[str], str], ...] = (
+    str,
+    str.casefold,
+    lambda name: OTHER_NAMES.get(name.casefold(), name.casefold()),
+)
+
+
+def truth_matrix(source: Any, names: Sequence[str]) -> NDArray[np.bool_]:
+    """Entry [i, j] says whether the graph has names[j] → names[i]. `source` is as for `load`.
+
+    Letter case matters only where it tells two names apart. A column that the graph does not
+    name has no edges, as an edge list cannot say so itself; a node that is no column is refused.
+    """
+    graph = networks.load(source)
+    column_of: dict[str, int] = {}
+    nodes, free = list(graph), dict(enumerate(names))
+    for spelling in _SPELLINGS:
+        uses = Counter(map(spelling, [*nodes, *free.values()]))
+        candidates = {spelling(name): column for column, name in free.items()}
+        for node in nodes:
+            if uses[spelling(node)] == 2 and spelling(node) in candidates:
+                column_of[node] = candidates[spelling(node)]
+                del free[column_of[node]]
+        nodes = [node for node in nodes if node not in column_of]
+    if nodes:
+        spare = f" Columns that it does not name: {quoted(free.values())}." if free else ""
+        absent = listed(_with_nearest(node, list(free.values())) for node in nodes)
+        raise InputError(
+            f"The true graph has nodes that are not among the columns: {absent}.{spare}"
+        )
+    matrix = np.zeros((len(names), len(names)), bool)
+    for cause, effect in graph.edges:
+        matrix[column_of[effect], column_of[cause]] = True
+    return matrix
+
+
+def _with_nearest(node: str, names: list[str]) -> str:
+    return repr(node) + "".join(f" (is it {name!r}?)" for name in get_close_matches(node, names, 1))
