@@ -3,6 +3,7 @@ from .catalogue import PAPER_NETWORKS as PAPER_NETWORKS
 from .catalogue import is_random as is_random
 from .data_model import DataModel as DataModel
 from .errors import NetworkError as NetworkError
+from .formats.edge_list import edge_rows as edge_rows
 from .loading import load as load
 from .loading import load_structure as load_structure
 from .simulation import Sample as Sample

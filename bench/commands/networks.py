@@ -5,20 +5,21 @@ import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
+from io import StringIO
 
 from ..errors import InputError
 from ..files import spreadsheet_text
-from ..networks import PAPER_NETWORKS, Structure, load_structure
+from ..networks import PAPER_NETWORKS, Structure, edge_rows, load_structure
 
 _COLUMNS = ("Network", "Nodes", "Arcs", "Mean degree", "Most parents")
 
 
 def main(args: Namespace) -> int:
-    """Print the table for `args.networks`, or with `args.edges` an edge list."""
+    """Print the table for `args.sources`, or with `args.edges` an edge list."""
     if not args.edges:
-        _print_table(args.networks or PAPER_NETWORKS)
-    elif len(args.networks) == 1:
-        _print_edges(load_structure(args.networks[0]))
+        _print_table(args.sources or PAPER_NETWORKS)
+    elif len(args.sources) == 1:
+        _print_edges(load_structure(args.sources[0]))
     else:
         raise InputError("--edges takes one network, as in: networks alarm --edges")
     return 0
@@ -38,9 +39,7 @@ def _figures(structure: Structure) -> tuple[str, ...]:
 
 
 def _print_edges(structure: Structure) -> None:
-    joined = {node for arc in structure.arcs for node in arc}
-    isolated = [(node, "") for node in structure.nodes if node not in joined]
-    rows = [("source", "target"), *structure.arcs, *isolated]
-    csv.writer(sys.stdout, lineterminator="\n").writerows(
-        map(spreadsheet_text, row) for row in rows
-    )
+    rows = [("source", "target"), *edge_rows(*structure)]
+    text = StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_text, row) for row in rows)
+    sys.stdout.buffer.write(text.getvalue().encode())  # UTF-8 in any locale, so no name is lost

@@ -76,7 +76,9 @@ def _span(row: list[str]) -> tuple[int, int]:
 
 
 def _holds_numbers(row: list[str]) -> bool:
-    return any(_is_arc(cell) is False for cell in row) or _is_numbering(row)
+    """Names may be numbers too, but they are not zero and do not repeat."""
+    numbers = [cell for cell in row if _is_arc(cell) is not None]
+    return not all(map(_is_arc, numbers)) or len(set(numbers)) < len(numbers) or _is_numbering(row)
 
 
 def _is_numbering(row: list[str]) -> bool:

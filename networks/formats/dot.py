@@ -14,6 +14,7 @@ from .names import labelled_dag
 Attributes = dict[str, str]
 Nodes = dict[str, None]  # a set that keeps its order
 
+_ARROWS = ("->", "--")
 _KEPT_ATTRIBUTES = ("dir", "arrowhead", "arrowtail", "style", "label")
 
 
@@ -65,8 +66,8 @@ class _Graph:
             tokens.name()
             return {}
         nodes = dict(chain[0])
-        while tokens.take("->", "--"):
-            chain.append(self._ends(edge_defaults, depth))
+        while tokens.take(*_ARROWS):
+            chain.append(self._ends(edge_defaults, depth, after_arrow=True))
             nodes |= chain[-1]
             self._edge_count += len(chain[-2]) * len(chain[-1])
             check_size(len(nodes), self._edge_count)
@@ -77,13 +78,15 @@ class _Graph:
             self._connect(tails, heads, edge_defaults | attributes)
         return nodes
 
-    def _ends(self, edge_defaults: Attributes, depth: int) -> Nodes:
+    def _ends(self, edge_defaults: Attributes, depth: int, after_arrow: bool = False) -> Nodes:
         """What stands on one side of an arrow: a subgraph, or nodes with commas between."""
         tokens = self._tokens
         if tokens.take("subgraph") and tokens.kind == "name":
             members = self._subgraphs.setdefault(tokens.name(), {})
-            members |= self.block(edge_defaults, depth + 1)
-            return dict(members)
+            added = self.block(edge_defaults, depth + 1)
+            members |= added
+            # An edge reaches all that a subgraph holds, from earlier blocks of its name too.
+            return dict(members) if after_arrow or tokens.kind in _ARROWS else added
         if tokens.kind == "{":
             return self.block(edge_defaults, depth + 1)
         nodes = Nodes()

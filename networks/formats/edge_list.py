@@ -1,6 +1,8 @@
 """A table with one arc a row. A row with no target declares a node."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from unicodedata import normalize
 
 from ..errors import NetworkError, excerpt
 from ..limits import check_size
@@ -21,11 +23,19 @@ def edge_columns(row: list[str]) -> tuple[int, int] | None:
     return None
 
 
+def edge_rows(nodes: Sequence[str], arcs: Sequence[Arc]) -> list[Arc]:
+    """The (source, target) rows that load as this graph: its arcs, and the declarations needed."""
+    joined = {node for arc in arcs for node in arc}
+    clear = joined.difference(*_lookalikes(nodes))
+    return [*arcs, *((node, "") for node in nodes if node not in clear)]
+
+
 def read_edge_list(rows: Iterator[list[str]], text: str) -> Structure:
     """The rows below the header; `text` is the whole file, whose end may show a cut."""
     header, columns = next((row, columns) for row in rows if (columns := edge_columns(row)))
     titles = [cell.lower() for cell in header]
     nodes: dict[str, None] = {}
+    declared: set[str] = set()
     arcs: list[Arc] = []
     undirected: list[Arc] = []
     row = header
@@ -33,23 +43,44 @@ def read_edge_list(rows: Iterator[list[str]], text: str) -> Structure:
         if row == header:  # as where files were joined
             continue
         source, target = _ends(row, header, columns)
+        cells = dict(zip(titles, map(str.lower, row), strict=False))
         nodes[source] = None
         if target:
             nodes[target] = None
-            directed = _UNDIRECTED.isdisjoint(zip(titles, map(str.lower, row), strict=False))
-            (arcs if directed else undirected).append((source, target))
+            (arcs if _UNDIRECTED.isdisjoint(cells.items()) else undirected).append((source, target))
+        elif cells.get("weight", "") in ("", "na", "nan"):
+            declared.add(source)
+        else:
+            raise NetworkError(f"The row {excerpt(','.join(row))} has a weight but no target.")
         check_size(len(nodes), len(arcs) + len(undirected))
     if len(row) < len(header) and not text.endswith("\n"):
         raise NetworkError(f"The file is cut off inside the row {excerpt(','.join(row))}.")
     if len(row) - 1 in columns:
         check_last_name(text, row[-1], nodes)
+    for names in _lookalikes(nodes):
+        if not declared.issuperset(names):
+            raise NetworkError(
+                f"Are '{names[0]}' and '{names[1]}' one node or two? Spell them alike, or declare "
+                "each in a row with an empty target."
+            )
     return dag(nodes, arcs, undirected)
 
 
 def _ends(row: list[str], header: list[str], columns: tuple[int, int]) -> Arc:
-    if len(row) <= max(columns) or any(row[len(header) :]) or not row[columns[0]]:
-        raise NetworkError(
-            f"The row {excerpt(','.join(row))} does not fit {excerpt(','.join(header))}: the file "
-            "is damaged or cut off. A node without edges is written as 'name,'."
-        )
-    return row[columns[0]], row[columns[1]]
+    if any(row[len(header) :]):
+        cause = "it has too many cells. Quote names that hold the separator, and omit row names"
+    elif len(row) <= max(columns):
+        cause = "it is cut off. A node without edges is written as 'name,'"
+    elif not row[columns[0]]:
+        cause = "it has no source"
+    else:
+        return row[columns[0]], row[columns[1]]
+    raise NetworkError(f"The row {excerpt(','.join(row))} does not fit the header: {cause}.")
+
+
+def _lookalikes(nodes: Iterable[str]) -> list[list[str]]:
+    """Groups of names that differ only in letter case or Unicode form, as slips of typing do."""
+    groups = defaultdict(list)
+    for node in nodes:
+        groups[normalize("NFKC", node).casefold()].append(node)
+    return [group for group in groups.values() if len(group) > 1]

@@ -4,8 +4,7 @@ pgmpy reads equation nodes as an empty graph, and networkx invents the nodes tha
 fails to declare, so the graph is taken straight from the elements.
 """
 
-from io import StringIO
-from xml.etree.ElementTree import Element, ParseError
+from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 
 from ..errors import NetworkError
 from ..limits import check_depth, check_size
@@ -24,27 +23,34 @@ def read_xml(text: str) -> Structure:
     return readers[root.tag](root)
 
 
+class _Builder(TreeBuilder):
+    """Builds a tree of limited depth, with tags in lower case and without namespaces."""
+
+    _depth = 0
+
+    def start(self, tag: str, attributes: dict[str, str], /) -> Element:
+        self._depth += 1
+        check_depth(self._depth)
+        return super().start(tag.rpartition("}")[2].lower(), attributes)
+
+    def end(self, tag: str, /) -> Element:
+        self._depth -= 1
+        return super().end(tag.rpartition("}")[2].lower())
+
+
 def _tree(text: str) -> Element:
-    """The document, with tags in lower case and without namespaces."""
     from defusedxml import DefusedXmlException, ElementTree
 
-    parser = ElementTree.DefusedXMLParser()
+    parser = ElementTree.DefusedXMLParser(target=_Builder())
     parser.parser.specified_attributes = True  # a DTD's defaults could multiply like entities
-    depth = 0
-    element: Element
     try:
-        for event, element in ElementTree.iterparse(
-            StringIO(text.lstrip()), ("start", "end"), parser
-        ):
-            depth += 1 if event == "start" else -1
-            check_depth(depth)
-            if event == "end":
-                element.tag = element.tag.rpartition("}")[2].lower()
+        parser.feed(text.lstrip())  # at once: expat rescans a long token for each piece it is fed
+        root: Element = parser.close()
     except DefusedXmlException:
         raise NetworkError("The file declares XML entities, which are not allowed.") from None
     except ParseError as error:
         raise NetworkError(f"The XML is damaged or cut off: {error}.") from None
-    return element
+    return root
 
 
 def _only(root: Element, tag: str) -> Element:

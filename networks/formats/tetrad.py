@@ -11,7 +11,7 @@ _NODES = re.compile(r"graph nodes:", re.IGNORECASE)
 _EDGES = re.compile(r"graph edges:[ \t]*+\n", re.IGNORECASE)
 _EDGE = re.compile(r"(?:(\d{1,9})\.\s++)?(\S++)\s++([-<o]-[->o])\s++(\S++)(\s.*)?")
 # Scores and the like follow the edges.
-_NEXT_SECTION = re.compile(r"(?:graph [a-z ]++|[a-z ]*triples.*):", re.IGNORECASE)
+_NEXT_SECTION = re.compile(r"(?:graph [a-z ]++|[a-z ]{,30}triples[^:]*+):", re.IGNORECASE)
 
 
 def read_tetrad(text: str) -> Structure:

@@ -1,0 +1,49 @@
+import gzip
+
+import pytest
+
+from bench.networks import NetworkError, read_text
+
+MANY = range(10_001)
+WIDE = " ".join(f"a{number}" for number in range(1_001))
+PAST_A_LIMIT = {
+    "gzip": (gzip.compress(b" " * 2**20) * 5_000, "limit of 64 MB"),
+    "entities": ('<!DOCTYPE b [<!ENTITY a "aa"><!ENTITY b "&a;&a;">]><BIF>&b;</BIF>', "entities"),
+    "deep xml": ("<graphml>" + "<graph>" * 100_000, "limit of 32 levels"),
+    "deep bif": ("network a " + "{" * 100_000, "limit of 32 levels"),
+    "deep dot": ("digraph " + "{" * 100_000, "limit of 32 levels"),
+    "dot product": (f"digraph {{ {{{WIDE}}} -> {{{WIDE}}} }}", "limit of 1,000,000 arcs"),
+    "bif nodes": ("".join(f"variable v{k} {{}}" for k in MANY), "limit of 10,000 nodes"),
+    "string nodes": ("".join(f"[v{k}]" for k in MANY), "limit of 10,000 nodes"),
+    "listed nodes": ("from,to\n" + "".join(f"v{k},\n" for k in MANY), "limit of 10,000 nodes"),
+}
+
+
+@pytest.mark.parametrize("case", PAST_A_LIMIT)
+def test_input_past_a_limit_is_refused(read, case):
+    content, message = PAST_A_LIMIT[case]
+    with pytest.raises(NetworkError, match=message):
+        read(content)
+
+
+def test_the_longest_allowed_chain_loads(read):
+    nodes, arcs = read("digraph {" + " -> ".join(f"v{k}" for k in range(10_000)) + "}")
+    assert (len(nodes), len(arcs)) == (10_000, 9_999)
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [("Größe,año,T °C", "cp1252"), ("α→β,温度", "utf-8"), ("Давление", "utf-16")],
+)
+def test_a_few_names_among_many_numbers_keep_their_letters(tmp_path, names, encoding):
+    text = "1.25,3.5\n" * 30_000 + names + "\n"
+    (tmp_path / "file").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "file") == text
+
+
+@pytest.mark.parametrize(("text", "encoding"), [("温度,压力\n", "gbk"), ("Давление\n", "cp1251")])
+def test_other_code_pages_must_be_named(tmp_path, text, encoding):
+    (tmp_path / "file").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "file", encoding=encoding) == text
+    with pytest.raises(NetworkError, match="save it as UTF-8"):
+        read_text(tmp_path / "file")

@@ -1,0 +1,75 @@
+from contextlib import suppress
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from bench.networks import NetworkError, edge_rows
+
+ABC = {"a", "b", "c"}, {("a", "b")}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "source,target\na,b\nc,\n",
+        "Target;Source\nb;a\n;c\n",
+        "parent\tchild\na\tb\nc\t\n",
+        '"","from","to"\n"1","a","b"\n"2","c",""\n',
+        '"from" "to"\n"a" "b"\n"c" ""\n',
+        "My network, drawn in May\n\n,,\n source , target \n a , b \n,\nc,\n",
+        "sep=;\nsource;target;weight;confidence\na;b;0,5;0,9\nc;;;\n",
+        "source,target\na,b\na,b\nsource,target\nc,\n",
+        ",a,b,c\na,0,1,0\nb,0,0,0\nc,0,0,0\n",
+        "node,a,b,c\nc,0,0,0\na,0,1,0\nb,0,0,0\n",
+        "a,b,c\n0,1,0\n0,0,0\n0,0,0\n",
+        "a,0,1,0\nb,0,0,0\nc,0,0,0\n",
+        ",a,b,c\n0,0,1,0\n1,0,0,0\n2,0,0,0\n",
+        '"a" "b" "c"\n"a" 0 1 0\n"b" 0 0 0\n"c" 0 0 0\n',
+        "True graph;;;;\n\n;a;b;c;\na;0;-0,5;0;\nb;0;0;0;\nc;0;0;0;\n",
+        "a\tb\tc\nFALSE\tTRUE\tFALSE\nFALSE\tFALSE\tFALSE\nFALSE\tFALSE\tFALSE\n",
+    ],
+)
+def test_tables_as_people_save_them(read, text):
+    assert read(text) == ABC
+
+
+@pytest.mark.parametrize("twin", ["Été", "e\u0301te\u0301"])
+def test_names_that_look_alike_must_be_declared(read, twin):
+    with pytest.raises(NetworkError, match="one node or two"):
+        read(f"source,target\nété,b\n{twin},b\n")
+    nodes, arcs = ["été", twin, "b"], [("été", "b"), (twin, "b")]
+    rows = [("source", "target"), *edge_rows(nodes, arcs)]
+    assert read("".join(f"{a},{b}\n" for a, b in rows)) == (set(nodes), set(arcs))
+
+
+def test_names_stay_text(read):
+    text = "source,target\nNA,007\n'=x,\"a, b\"\n'tis,1.0\n"
+    assert read(text)[1] == {("NA", "007"), ("=x", "a, b"), ("'tis", "1.0")}
+
+
+@pytest.mark.parametrize("ending", ["type\na,b,Undirected\n", "directed\na,b,False\n"])
+def test_a_row_marked_undirected_is_refused(read, ending):
+    with pytest.raises(NetworkError, match="a -- b"):
+        read("source,target," + ending)
+
+
+@pytest.mark.parametrize(("nodes", "index"), [([2, 0, 1], True), ([0, 1, 2], False)])
+def test_a_matrix_points_the_way_that_networkx_writes_it(read, nodes, index):
+    table = nx.to_pandas_adjacency(nx.DiGraph([(2, 0), (0, 1)]), nodes)
+    assert read(table.to_csv(index=index))[1] == {("2", "0"), ("0", "1")}
+
+
+def test_a_bare_matrix_gets_numbered_names(read, tmp_path):
+    np.savetxt(tmp_path / "matrix", [[0, 0], [0.5, 0]])
+    assert read((tmp_path / "matrix").read_text())[1] == {("X2", "X1")}
+
+
+@pytest.mark.parametrize("header", ["", "a,b,c\n", "0,1,2\n", "1,2,3\n"])
+@pytest.mark.parametrize("rows", ["0,0,1\n1,0,0\n0,0,0\n", "0,0,0\n0,0,0\n1,1,0\n"])
+def test_no_cut_of_a_matrix_without_row_names_gives_a_smaller_graph(read, header, rows):
+    text = header + rows
+    whole = read(text)
+    for length in range(len(text)):
+        with suppress(NetworkError):
+            assert read(text[:length]) == whole, text[:length]
