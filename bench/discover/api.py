@@ -58,8 +58,10 @@ def discover(
     if knowledge is not None:
         knowledge.constraints(names)
     true_edges = None if truth is None else truth_matrix(truth, names)
-    if true_edges is not None and not (linked := (true_edges | true_edges.T).any(axis=0)).all():
-        notes.append(f"The true graph has no edges at {quoted(table.columns[~linked])}.")
+    if true_edges is not None:
+        linked = true_edges | true_edges.T
+        if isolated := [name for name, row in zip(names, linked, strict=True) if not row.any()]:
+            notes.append(f"The true graph has no edges at {quoted(isolated)}.")
     settings = {
         "data": Path(data).name if isinstance(data, str | Path) else "the table",
         "columns": ", ".join(names),

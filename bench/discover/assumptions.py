@@ -59,12 +59,12 @@ class Check:
 
     @property
     def verdict(self) -> str:
-        return "unknown" if self.findings is None else "no" if self.findings else "yes"
+        return "not tested" if self.findings is None else "FAILED" if self.findings else "passed"
 
     @property
     def message(self) -> str:
         if self.findings is None:
-            return "Not tested: there are too few rows, or too few columns with known parents."
+            return "There are too few rows, or too few columns with known parents."
         if not self.findings:
             return "Nothing in the data speaks against it."
         return CHECKS[self.name][1].format(listed(self.findings, most=8))
@@ -90,10 +90,10 @@ def check_assumptions(X: Matrix, edges: Flags, names: Sequence[str]) -> list[Che
         sample = np.random.default_rng(0).permutation(rows)[:MAX_TESTED_ROWS]
         X, residuals = X[sample], residuals[sample]
         expanded, expanded_data = dependence.expand(residuals), dependence.expand(X)
-        by_edge = {}
+        by_edge: dict[str, float] = {}
         for name, own, parents in zip(kept, expanded, edges[tested], strict=True):
             if parents.any():
-                labels = [f"{names[k]} → {name}" for k in np.flatnonzero(parents)]
+                labels = [f"{names[k]} → {name}" for k in np.flatnonzero(parents).tolist()]
                 p_values = dependence.on_parents(own, X[:, parents], expanded_data[parents])
                 by_edge.update(zip(labels, p_values, strict=True))
         labels = list(by_edge)
@@ -125,5 +125,5 @@ def _few_values(X: Matrix, names: Sequence[str]) -> list[str]:
 def _near_gaussian(residuals: Matrix, edges: Flags, names: Sequence[str]) -> list[str]:
     """One non-Gaussian end is enough to orient an edge."""
     gaussian = stats.normaltest(residuals).pvalue > GAUSSIAN_LEVEL
-    targets, sources = np.nonzero(edges & np.outer(gaussian, gaussian))
-    return [f"{names[j]} → {names[i]}" for i, j in zip(targets, sources, strict=True)]
+    pairs = np.argwhere(edges & np.outer(gaussian, gaussian)).tolist()
+    return [f"{names[source]} → {names[target]}" for target, source in pairs]

@@ -22,10 +22,13 @@ _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}|\d{1,2}:\d\d|\d{1,2}[- ][A-Z
 def named_columns(grid: Grid, layout: Layout) -> tuple[list[tuple[str, pa.Array]], list[str]]:
     """Each variable's name and cells, and notes on the columns that are no variables."""
     width = len(layout.names)
-    for row in layout.first_row + np.flatnonzero(grid.widths[layout.first_row :] > width):
+    for row in (
+        layout.first_row + np.flatnonzero(grid.widths[layout.first_row :] > width)
+    ).tolist():
         if any(grid.row(row)[width:]):
             raise InputError(_wrong_length(grid, row, width))
-    columns, notes = [], []
+    columns: list[tuple[str, pa.Array]] = []
+    notes = []
     for index, name in enumerate(layout.names):
         cells = grid.column(index, layout.first_row)
         if not name and pc.all(pc.equal(cells, "")).as_py():
@@ -54,7 +57,8 @@ def short_rows(grid: Grid, layout: Layout, drop_incomplete: bool) -> NDArray[np.
 
 def _wrong_length(grid: Grid, row: int, width: int) -> str:
     cells = listed((repr(shown(cell)[:40]) for cell in grid.row(row)), most=4)
-    return f"Line {grid.lines[row]} has {counted(grid.widths[row], 'cell')} instead of {width}: {cells}."
+    length = counted(grid.widths[row], "cell")
+    return f"Line {grid.lines[row]} has {length} instead of {width}: {cells}."
 
 
 def parse_columns(

@@ -53,7 +53,7 @@ def usable(
     empty = frame.columns[frame.isna().all()] if len(frame) else frame.columns[:0]
     problems = not_numeric + [f"{name!r} is empty" for name in empty]
     frame = frame.drop(columns=empty)
-    infinite = np.isinf(frame)
+    infinite = frame.abs() == np.inf
     problems += [f"{name!r} is infinite {_where(infinite[name])}" for name in _marked(infinite)]
     frame = frame.drop(columns=_marked(infinite))
 
@@ -99,6 +99,6 @@ def _without_information(frame: pd.DataFrame) -> list[str]:
     if len(names) > 1:
         correlation = np.corrcoef(values / np.abs(values).max(axis=0), rowvar=False)
         copies = np.tril(np.abs(correlation) > 1 - 1e-12, -1)
-        for k in np.flatnonzero(copies.any(axis=1)):
+        for k in np.flatnonzero(copies.any(axis=1)).tolist():
             problems.append(f"{names[k]!r} duplicates {names[copies[k].argmax()]!r}")
     return problems

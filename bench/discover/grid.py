@@ -1,6 +1,6 @@
 """The cells of a file, before anything is known about their meaning."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 
 from .limits import MAX_HEADING_LINES, check_size
 
-_BATCH_ROWS = 256  # few enough that the cells never all exist as Python strings
+TEXT = pa.large_string()
+BATCH_ROWS = 1024  # few enough that the cells never all exist as Python strings
+Batch = tuple[Sequence[int], pa.ListArray]  # line numbers, and each line's cells
 
 
 @dataclass(frozen=True)
@@ -24,20 +26,24 @@ class Grid:
     lines: NDArray[np.int64]  # each row's number in the file
 
     @classmethod
-    def from_rows(cls, rows: Iterable[tuple[int, list[str]]]) -> "Grid":
-        """From pairs of a line number and that line's cells."""
-        filled = ((line, row) for line, row in rows if any(map(str.strip, row)))
-        chunks, widths, lines, widest = [pa.array([], pa.large_string())], [], [], 0
-        while batch := list(islice(filled, _BATCH_ROWS)):
-            lines += [line for line, _ in batch]
-            widths += [len(row) for _, row in batch]
-            widest = max(widest, *widths[-len(batch) :])
+    def from_batches(cls, batches: Iterable[Batch]) -> "Grid":
+        nothing = np.zeros(0, np.int64)
+        parts = [(pa.array([], TEXT), nothing, nothing)]
+        count = widest = 0
+        for numbers, rows in batches:
+            cells = pc.utf8_trim_whitespace(rows.flatten())
+            widths = rows.value_lengths().to_numpy()
+            row_of = np.repeat(np.arange(len(rows)), widths)
+            filled = np.bincount(row_of, pc.binary_length(cells).to_numpy(), len(rows)) > 0
+            count, widest = count + filled.sum(), widths[filled].max(initial=widest)
             # The exact limits are applied once titles and row labels are out of the way.
-            check_size(max(len(lines) - MAX_HEADING_LINES, 0), widest - 1)
-            nested = pa.array([row for _, row in batch], pa.list_(pa.large_string()))
-            chunks.append(pc.utf8_trim_whitespace(nested.flatten()))
-        lengths = np.array(widths, np.int64)
-        return cls(pa.concat_arrays(chunks), lengths.cumsum() - lengths, lengths, np.array(lines))
+            check_size(max(count - MAX_HEADING_LINES, 0), widest - 1)
+            parts.append((cells.filter(filled[row_of]), widths[filled], np.array(numbers)[filled]))
+        chunks, lengths, lines = zip(*parts, strict=True)
+        widths = np.concatenate(lengths)
+        return cls(
+            pa.concat_arrays(chunks), widths.cumsum() - widths, widths, np.concatenate(lines)
+        )
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -50,3 +56,10 @@ class Grid:
         """From `first_row` down; a row that ends before this column gives an empty cell."""
         absent = self.widths[first_row:] <= index
         return self.cells.take(pa.array(self.starts[first_row:] + index, mask=absent)).fill_null("")
+
+
+def batched(rows: Iterator[tuple[int, list[str]]]) -> Iterator[Batch]:
+    """From pairs of a line number and that line's cells."""
+    while batch := list(islice(rows, BATCH_ROWS)):
+        numbers, cells = zip(*batch, strict=True)
+        yield numbers, pa.array(cells, pa.list_(TEXT))

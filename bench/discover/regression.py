@@ -19,7 +19,7 @@ def settled(edges: Flags) -> Flags:
 
 def least_squares(X: Matrix, edges: Flags) -> Matrix:
     """Each node's regression on its parents in the data's units; NaN where they are not settled."""
-    correlation, scale = np.corrcoef(X, rowvar=False), X.std(axis=0)
+    correlation, scale = np.atleast_2d(np.corrcoef(X, rowvar=False)), X.std(axis=0)
     weights = np.where(edges, np.nan, 0.0)
     for node in np.flatnonzero(settled(edges) & edges.any(axis=1)):
         parents = np.flatnonzero(edges[node])
@@ -30,7 +30,7 @@ def least_squares(X: Matrix, edges: Flags) -> Matrix:
 
 
 def effects(weights: Matrix) -> tuple[Matrix, Flags]:
-    """Total effects, NaN where an open direction leaves one unknown, and which pairs have a path."""
+    """Total effects, NaN where an open direction hides one, and which pairs have a path."""
     edges = weights != 0
     reaches = np.isfinite(shortest_path(edges, unweighted=True))
     open_nodes = ~settled(edges)

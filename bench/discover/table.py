@@ -11,6 +11,7 @@ from .columns import Names, choose, usable
 from .delimited import SEPARATORS, split_text
 from .frames import from_frame, read_parquet
 from .header import Header, find_layout
+from .limits import MAX_MEGABYTES
 from .numbers import DECIMAL_MARKS, decimal_mark
 from .workbook import read_sheet
 
@@ -50,7 +51,8 @@ def read_table(
             grid, notes = read_sheet(path, sheet)
         else:
             notes = []
-            grid, separator = split_text(read_text(path, encoding=encoding), separator)
+            text = read_text(path, max_megabytes=MAX_MEGABYTES, encoding=encoding)
+            grid, separator = split_text(text, separator)
         if not len(grid):
             raise InputError("It is empty.")
 

@@ -59,9 +59,7 @@ def _edge_list(found: "Discovery") -> list[str]:
 def _checks(found: "Discovery") -> list[str]:
     lines = ["Do the assumptions hold?"]
     for check in found.checks:
-        lines.append(
-            f"  {check.title}: {check.verdict.upper() if check.findings else check.verdict}"
-        )
+        lines.append(f"  {check.title}: {check.verdict}")
         if check.findings != ():
             lines.append(_wrapped(check.message, indent=4))
     return lines

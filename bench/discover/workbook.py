@@ -8,8 +8,8 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineWorkbook
 
 from ..errors import InputError, unknown
-from .grid import Grid
-from .limits import MAX_HEADING_LINES, MAX_WORKBOOK_BYTES, check_size
+from .grid import Grid, batched
+from .limits import MAX_HEADING_LINES, MAX_MEGABYTES, check_size
 from .numbers import STORED
 from .wording import quoted
 
@@ -34,7 +34,7 @@ def read_sheet(path: Path, sheet: str | None) -> tuple[Grid, list[str]]:
         sheets = quoted(page.name for page in tables)
         raise InputError(f"It has several sheets: {sheets}. Choose one with --sheet.")
     rows = tables[0].iter_rows() if tables else []
-    grid = Grid.from_rows((line, [*map(_as_text, row)]) for line, row in enumerate(rows, 1))
+    grid = Grid.from_batches(batched(enumerate(([*map(_as_text, row)] for row in rows), 1)))
     return grid, [f"Read sheet {tables[0].name!r}, the only one with numbers."] if used[1:] else []
 
 
@@ -49,8 +49,8 @@ def _as_text(cell: object) -> str:
 def _check_extent(path: Path) -> None:
     """A sheet is loaded as a full rectangle, so one stray far cell could exhaust memory."""
     with zipfile.ZipFile(path) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_WORKBOOK_BYTES:
-            raise InputError(f"It unpacks to more than {MAX_WORKBOOK_BYTES:,} bytes, the limit.")
+        if sum(part.file_size for part in archive.infolist()) > MAX_MEGABYTES * 2**20:
+            raise InputError(f"It unpacks to more than the limit of {MAX_MEGABYTES} MB.")
         for name in archive.namelist():
             with archive.open(name) as part:
                 last = _LAST_CELL.search(part.read(4096))

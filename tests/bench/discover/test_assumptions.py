@@ -1,0 +1,83 @@
+import numpy as np
+import pytest
+
+from bench.discover import check_assumptions
+from bench.networks import load, simulate
+
+NAMES = list("abcd")
+CHAIN = np.eye(4, k=-1, dtype=bool)  # a → b → c → d
+
+
+def chain(noise):
+    return noise.cumsum(axis=1)
+
+
+def laplace(seed, rows=2000):
+    return np.random.default_rng(seed).laplace(size=(rows, 4))
+
+
+def findings(X, edges=CHAIN):
+    return {check.name: check.findings for check in check_assumptions(X, edges, NAMES)}
+
+
+@pytest.mark.parametrize("noise", ["laplace", "uniform", "exponential", "student_t"])
+def test_checks_seldom_fire_on_the_model_however_many_pairs_there_are(noise):
+    alarms = 0
+    for seed in range(30):
+        X, truth, names = simulate(load("er-20-2", seed), 500, seed, noise=noise)
+        checks = check_assumptions(X, truth != 0, names)
+        assert all(check.findings is not None for check in checks)
+        alarms += any(check.findings for check in checks)
+    assert alarms <= 3
+
+
+@pytest.mark.parametrize("seed", range(5))
+class TestEachCheckNamesThePlace:
+    def test_gaussian_residuals_at_both_ends(self, seed):
+        noise = laplace(seed)
+        noise[:, :2] = np.random.default_rng(seed).normal(size=(2000, 2))
+        assert findings(chain(noise))["gaussian"] == ("a → b",)
+
+    def test_a_curved_relation(self, seed):
+        X = chain(laplace(seed))
+        X[:, 3] += 0.1 * X[:, 2] ** 2
+        assert findings(X)["parents"] == ("c → d",)
+
+    def test_noise_that_grows_with_the_parent(self, seed):
+        noise = laplace(seed)
+        noise[:, 1] *= 0.5 + abs(noise[:, 0])
+        assert findings(chain(noise))["parents"] == ("a → b",)
+
+    def test_a_reversed_edge(self, seed):
+        X = laplace(seed)
+        X[:, 0] += X[:, 1]
+        assert findings(X, CHAIN & (np.arange(4) == 0))["parents"] == ("a → b",)
+
+    def test_a_hidden_cause(self, seed):
+        noise = laplace(seed)
+        noise[:, [0, 3]] += laplace(seed + 100)[:, :1]
+        assert findings(chain(noise))["residuals"][0] == "a with d"
+
+
+def test_few_values():
+    X = chain(laplace(0))
+    X[:, 0] = X[:, 0] > 0
+    X[:1500, 3] = 0
+    assert findings(X)["values"] == ("a (2 values)", "d (one value in 75% of rows)")
+
+
+def test_few_rows_are_named_and_what_they_cannot_test_does_not_pass():
+    assert findings(chain(laplace(0, rows=100)))["rows"] == ()
+    found = findings(chain(laplace(0, rows=8)))
+    assert found.pop("rows") == ("8 rows for 4 columns",)
+    assert found == {"values": (), "gaussian": None, "parents": None, "residuals": None}
+
+
+def test_undirected_edges_have_no_residuals_to_test():
+    assert findings(chain(laplace(0)), CHAIN | CHAIN.T)["residuals"] is None
+
+
+def test_units_change_nothing():
+    X = chain(laplace(0))
+    X[:, 3] += 0.1 * X[:, 2] ** 2
+    assert findings(X * [1e-9, 1, 1e9, 5] + [0, 1e6, 0, 0]) == findings(X)

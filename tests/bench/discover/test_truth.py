@@ -1,0 +1,28 @@
+import networkx as nx
+import numpy as np
+import pytest
+
+from bench.discover import truth_matrix
+from bench.errors import InputError
+
+
+def test_sachs_matches_under_each_set_of_names():
+    ours = ["Raf", "Mek", "Plcg", "PIP2", "PIP3", "Erk", "Akt", "PKA", "PKC", "P38", "Jnk"]
+    cdt = ["praf", "pmek", "plcg", *ours[3:5], "p44/42", "pakts473", *ours[7:10], "pjnk"]
+    matrix = truth_matrix("sachs", ours)
+    assert matrix.sum() == 17
+    assert matrix[1, 0]
+    assert np.array_equal(truth_matrix("sachs", cdt), matrix)
+    assert np.array_equal(truth_matrix("sachs", [name.lower() for name in ours]), matrix)
+
+
+def test_case_counts_where_it_tells_names_apart():
+    graph = nx.DiGraph([("t", "T"), ("T", "P")])
+    assert np.argwhere(truth_matrix(graph, ["T", "t", "p", "z"])).tolist() == [[0, 1], [2, 0]]
+    with pytest.raises(InputError, match="not among the columns: 'AB'"):
+        truth_matrix(nx.DiGraph([("AB", "c")]), ["Ab", "aB", "c"])
+
+
+def test_mismatches_are_named_on_both_sides():
+    with pytest.raises(InputError, match=r"'presure' \(is it 'pressure'\?\).*'pressure', 'z'"):
+        truth_matrix(nx.DiGraph([("heat", "presure")]), ["heat", "pressure", "z"])
