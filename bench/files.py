@@ -15,7 +15,7 @@ from .errors import InputError
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_FORMULA = re.compile(r"\s*[=+\-@]|\t")
 
 
 class Outputs:
@@ -76,13 +76,6 @@ class Outputs:
                     "Move it, or choose another output folder."
                 )
 
-    def intact(self) -> bool:
-        """Whether there are earlier outputs, and all of them are still as they were written."""
-        written = self._written()
-        return bool(written) and all(
-            [_digest(self.folder / name)] == digests for name, digests in written.items()
-        )
-
     def _written(self) -> dict[str, list[str]]:
         if not self._manifest.exists():
             return {}
@@ -128,7 +121,10 @@ def _digest(path: Path) -> str:
 
 def spreadsheet_text(cell: object) -> object:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    if not isinstance(cell, str):
+        return cell
+    text = cell.replace("\r", "\n")  # the csv module leaves a lone CR unquoted, which starts a row
+    return f"'{text}" if _FORMULA.match(text) else text
 
 
 def write_csv(path: str | Path, table: DataFrame, *, index: bool = False) -> None:
@@ -138,5 +134,5 @@ def write_csv(path: str | Path, table: DataFrame, *, index: bool = False) -> Non
         safe[column] = table[column].map(spreadsheet_text)
     safe.columns = table.columns.map(spreadsheet_text)
     if index:
-        safe.index = table.index.map(spreadsheet_text)
+        safe.index = table.index.map(spreadsheet_text).rename(spreadsheet_text(table.index.name))
     safe.to_csv(path, index=index, lineterminator="\n")

@@ -8,9 +8,12 @@ import numpy as np
 import pandas as pd
 
 from .paired import LEVEL, holm, paired_test
+from .scores import told
 
 PAPER_DATA = "paper"
 PAPER_SIZES = (50, 100, 200, 500)
+CLAIMED_RATES = ("recall", "precision", "f1")
+_READ = ("algorithm", "network", "n", "repetition", "status", "told")
 
 _Cell = tuple[str, str, int]  # method, network, n
 
@@ -51,18 +54,9 @@ class Evidence:
     def __init__(self, scores: pd.DataFrame, subject: str) -> None:
         self.subject = subject
         self._rows: dict[_Cell, dict[int, dict[Any, Any]]] = {}
-        columns = [
-            "algorithm",
-            "network",
-            "n",
-            "repetition",
-            "status",
-            "told",
-            "recall",
-            "precision",
-            "f1",
+        table = scores.assign(told=told(scores)).filter([*_READ, *CLAIMED_RATES])[
+            scores["data"] == PAPER_DATA
         ]
-        table = scores.loc[scores["data"] == PAPER_DATA, columns].fillna({"told": ""})
         for row in table.to_dict("records"):
             setting = row["algorithm"], row["network"], row["n"]
             self._rows.setdefault(setting, {})[row["repetition"]] = row
@@ -91,8 +85,8 @@ class Evidence:
             rows = [
                 r for cell in product([method], networks, sizes) for r in self._rows[cell].values()
             ]
-            if told := rows[0]["told"]:
-                text += f" {method} is told part of the truth ({told})."
+            if given := rows[0]["told"]:
+                text += f" {method} is told part of the truth ({given})."
             if failed := sum(row["status"] != "ok" for row in rows):
                 text += f" {failed} of {method}'s {len(rows)} fits failed and count as 0."
         return text
@@ -106,9 +100,9 @@ class Evidence:
         below: bool = False,
     ) -> Test:
         cells = [((self.subject, *at), (other, *at)) for at in product(networks, sizes)]
-        where = " ".join(networks), " ".join(map(str, sizes))
+        names, ns = " ".join(networks), " ".join(map(str, sizes))
         return Test(
-            metric, *where, other, "below" if below else "above", *self._test(metric, cells)
+            metric, names, ns, other, "below" if below else "above", *self._test(metric, cells)
         )
 
     def growth(self, network: str, metric: str, smaller: int, larger: int) -> Test:

@@ -8,12 +8,11 @@ from typing import Literal
 import pandas as pd
 
 from ..networks import PAPER_NETWORKS
-from .claim_tests import PAPER_SIZES, Evidence, Test, corrected
+from .claim_tests import CLAIMED_RATES, PAPER_SIZES, Evidence, Test, corrected
 from .paired import p_text
 
 Outcome = Literal["holds", "fails", "inconclusive", "not tested"]
 
-_RATES = ("recall", "precision", "f1")
 _STATEMENTS = {
     1: "S2's recall, precision and F1 rise with n on every network.",
     2: "At n = 50, S2's F1 is clearly above all three baselines'.",
@@ -80,7 +79,7 @@ def _outcome(tests: Sequence[Test]) -> Outcome:
 
 def _rises(evidence: Evidence) -> tuple[Outcome, str, list[Test]]:
     """A curve rises if its end is above its start and no step falls; a plateau is allowed."""
-    curves = list(product(PAPER_NETWORKS, _RATES))
+    curves = list(product(PAPER_NETWORKS, CLAIMED_RATES))
     spans = [(PAPER_SIZES[0], PAPER_SIZES[-1]), *pairwise(PAPER_SIZES)]
     tests = corrected([evidence.growth(*curve, *span) for span in spans for curve in curves])
     ends, steps = tests[: len(curves)], tests[len(curves) :]
@@ -102,7 +101,7 @@ def _trades_recall(evidence: Evidence, baselines: Sequence[str]) -> tuple[Outcom
     tests = corrected(
         [
             evidence.against(other, rate, [network], PAPER_SIZES, below=rate == "recall")
-            for network, rate, other in product(networks, _RATES, baselines)
+            for network, rate, other in product(networks, CLAIMED_RATES, baselines)
         ]
     )
     others = {name: _outcome([t for t in tests if t.networks == name]) for name in networks}
@@ -112,7 +111,7 @@ def _trades_recall(evidence: Evidence, baselines: Sequence[str]) -> tuple[Outcom
         ruled_out = list(others.values()).count("fails") == len(PAPER_NETWORKS) - 1
         outcome = "fails" if ruled_out else "inconclusive"
     on_barley = [
-        [t for t in tests if (t.networks, t.metric) == ("barley", rate)] for rate in _RATES
+        [t for t in tests if (t.networks, t.metric) == ("barley", rate)] for rate in CLAIMED_RATES
     ]
     text = (
         f"BARLEY: {_margins(on_barley)} The whole pattern shows on "
@@ -133,4 +132,5 @@ def _margins(groups: Sequence[Sequence[Test]]) -> str:
             f"{tests[0].metric.replace('f1', 'F1')} {short if len(set(ps)) == 1 else listed}"
         )
     counts = [test.data_sets for test in groups[0]]
-    return f"{'; '.join(parts)}; {' to '.join(map(str, sorted({min(counts), max(counts)})))} data sets."
+    span = " to ".join(map(str, sorted({min(counts), max(counts)})))
+    return f"{'; '.join(parts)}; {span} data sets."

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .paired import Difference, holm, paired_test
-from .scores import DATA_SET
+from .scores import DATA_SET, told
 
 _COLUMNS = [
     *("data", "n", "first", "second", *Difference._fields, "p_holm"),
@@ -20,7 +21,7 @@ def compare_methods(scores: pd.DataFrame, metric: str = "f1") -> pd.DataFrame:
 
     Holm's correction is over the pairs that have the same `data` and `n`.
     """
-    told = dict(zip(scores["algorithm"], scores["told"].fillna(""), strict=True))
+    given = dict(zip(scores["algorithm"], told(scores), strict=True))
     rows = []
     for data, of_model in scores.groupby("data", sort=False):
         values = side_by_side(of_model, metric)
@@ -28,7 +29,7 @@ def compare_methods(scores: pd.DataFrame, metric: str = "f1") -> pd.DataFrame:
         sizes = values.index.get_level_values("n")
         scopes = {"all": sizes > 0} | {str(n): sizes == n for n in sorted(set(sizes))}
         for n, chosen in scopes.items():
-            family = list(_pairs(values[chosen], failed[chosen], told))
+            family = list(_pairs(values[chosen], failed[chosen], given))
             for row, p in zip(family, holm([row["p"] for row in family]), strict=True):
                 rows.append(row | {"data": data, "n": n, "p_holm": p})
     return pd.DataFrame(rows, columns=_COLUMNS)
@@ -37,12 +38,12 @@ def compare_methods(scores: pd.DataFrame, metric: str = "f1") -> pd.DataFrame:
 def side_by_side(scores: pd.DataFrame, metric: str) -> pd.DataFrame:
     """A row for each data set and a column for each method; NaN where it was not run."""
     wide = scores.pivot(index=DATA_SET, columns="algorithm", values=metric)
-    return wide[scores["algorithm"].unique()].astype(float)
+    return wide.reindex(columns=scores["algorithm"].unique()).astype(float)
 
 
 def _pairs(
-    values: pd.DataFrame, failed: pd.DataFrame, told: dict[str, str]
-) -> Iterator[dict[str, object]]:
+    values: pd.DataFrame, failed: pd.DataFrame, given: dict[str, str]
+) -> Iterator[dict[str, Any]]:
     score = dict(zip(values.columns, values.to_numpy().T, strict=True))
     failures = dict(zip(failed.columns, failed.to_numpy().T, strict=True))
     described: dict[bytes, str] = {}
@@ -58,8 +59,8 @@ def _pairs(
             "second": second,
             "first_failed": int(failures[first][shared].sum()),
             "second_failed": int(failures[second][shared].sum()),
-            "first_told": told[first],
-            "second_told": told[second],
+            "first_told": given[first],
+            "second_told": given[second],
             "rests_on": described[shared.tobytes()],
         }
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import cache
 from math import nan
 from typing import Any
 
@@ -14,9 +15,6 @@ from .edges import mark_edges
 RATES = ("recall", "precision", "f1", "skeleton_recall", "skeleton_precision", "skeleton_f1")
 DISTANCES = ("shd", "sid", "aid", "order_errors", "weight_error")
 _DIRECTION = "from column to row"
-
-# gadjid's threads cost more than they save on sparse graphs. It reads this at its first call.
-os.environ.setdefault("RAYON_NUM_THREADS", "1")
 
 
 def score_graph(
@@ -82,6 +80,7 @@ def _intervention_distances(
     if undirected.any() and not (partly_directed and _is_equivalence_class(found, undirected)):
         return nan, nan
     graphs = true.view(np.int8), found.view(np.int8) + undirected  # 2 codes an undirected edge
+    _use_one_thread()
     try:
         aid = gadjid.ancestor_aid(*graphs, _DIRECTION)[1]
     except RuntimeError as error:
@@ -92,6 +91,15 @@ def _intervention_distances(
     return sid, aid
 
 
+@cache
+def _use_one_thread() -> None:
+    """On sparse graphs, threads cost more than they save. gadjid's first call starts them."""
+    if "RAYON_NUM_THREADS" not in os.environ:
+        os.environ["RAYON_NUM_THREADS"] = "1"
+        gadjid.sid(*np.zeros((2, 2, 2), np.int8), _DIRECTION)
+        del os.environ["RAYON_NUM_THREADS"]  # other libraries read it too
+
+
 def _is_equivalence_class(found: NDArray[np.bool_], undirected: NDArray[np.bool_]) -> bool:
     """Whether undirected parts are chordal and share their parents, which gadjid takes on trust."""
     import networkx as nx
@@ -99,7 +107,7 @@ def _is_equivalence_class(found: NDArray[np.bool_], undirected: NDArray[np.bool_
     parents = found & ~undirected
     ends = np.argwhere(np.tril(undirected))
     return all(np.array_equal(parents[a], parents[b]) for a, b in ends) and nx.is_chordal(
-        nx.Graph(ends.tolist())
+        nx.from_numpy_array(undirected)
     )
 
 

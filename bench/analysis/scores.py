@@ -68,6 +68,11 @@ def ordered_fits(results: Results) -> list[Fit]:
     )
 
 
+def told(scores: pd.DataFrame) -> "pd.Series[str]":
+    """The `told` column as text: read back from scores.csv, its empty cells are NaN."""
+    return scores["told"].astype("string").fillna("")
+
+
 def cause(fit: Fit) -> str:
     """The last line of a failed fit's traceback."""
     return (fit.error or "").strip().rpartition("\n")[2][:200]

@@ -6,7 +6,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from .graph_scores import RATES
-from .scores import METRICS
+from .scores import METRICS, told
 
 SETTING = ("network", "data", "n")
 
@@ -22,7 +22,7 @@ def summarise(scores: pd.DataFrame, by: Sequence[str] = SETTING) -> pd.DataFrame
     table = scores.assign(
         seconds=scores["seconds"].mask(scores["status"] == "error"),  # a crash would look fast
         failed=scores["status"] != "ok",
-        told=scores["told"].fillna(""),
+        told=told(scores),
     )
     cells = table.groupby(cell, sort=False)
     fits, counts = cells.size(), cells[METRICS].count()

@@ -64,7 +64,7 @@ class Findings:
         return summary[summary["data"] == (model or self.models[0])]
 
     def captions(self, summary: pd.DataFrame, failures: bool = True) -> dict[str, str]:
-        """The methods in these rows of the summary, each with what its numbers must be read with."""
+        """The labels of the methods in these rows of the summary, with any caveats."""
         settings = len(summary.drop_duplicates(["network", "data", "n"]))
         of_method = summary.groupby("algorithm")
         sizes, failed = of_method.size(), of_method["failed"].sum()

@@ -6,8 +6,7 @@ from collections.abc import Iterable
 
 from .tables import Cell, Table
 
-_COLUMNS_PER_TABLE = 4, 6  # what fits across a page beside long and short method names
-_SHORT_NAME = 18
+_MOST_COLUMNS = 6
 _FLOATS_IN_A_ROW = 12  # LaTeX gives up when too many wait for a place
 _SYMBOLS = {
     **{character: f"\\{character}" for character in "&%$#_{}"},
@@ -42,9 +41,7 @@ _ACCENTS = dict(
 def latex(tables: Iterable[Table]) -> str:
     floats = []
     for table in tables:
-        short = max(len(row.method) for row in table.rows) <= _SHORT_NAME
-        most = _COLUMNS_PER_TABLE[short]
-        parts = -(-len(table.columns) // most)
+        parts = -(-len(table.columns) // _MOST_COLUMNS)
         step = -(-len(table.columns) // parts)
         floats += [_float(table, slice(i, i + step)) for i in range(0, len(table.columns), step)]
     for index in range(_FLOATS_IN_A_ROW, len(floats), _FLOATS_IN_A_ROW):
@@ -91,13 +88,14 @@ def _float(table: Table, columns: slice) -> str:
         r"\centering",
         rf"\caption{{{escape(f'{title}. Best in bold. {table.note}')}}}",
         r"\scriptsize\setlength{\tabcolsep}{3pt}\smallskip",
+        r"\makebox[\linewidth]{%",  # stays centred where the text is narrower than the table
         rf"\begin{{tabular}}{{l{'r' * (len(headings) + 1)}}}",
         r"\toprule",
         _line(["Method", *map(escape, headings), "Failed"]),
         r"\midrule",
         *body,
         r"\bottomrule",
-        r"\end{tabular}",
+        r"\end{tabular}}",
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"

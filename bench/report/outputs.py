@@ -90,4 +90,4 @@ def _csv_files(findings: Findings) -> dict[str, pd.DataFrame]:
 
 
 def _rounded(table: pd.DataFrame, exact: Iterable[str] = ("p", "p_holm")) -> pd.DataFrame:
-    return table.round({column: 6 for column in table.columns.difference(list(exact))})
+    return table.round(dict.fromkeys(table.columns.difference(list(exact)), 6))

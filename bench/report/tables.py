@@ -93,7 +93,7 @@ def _table(
         Row(
             caption,
             [column.get(name, Cell("–")) for column in cells],
-            "{failed}/{fits}".format(**counts[name]),
+            f"{counts[name]['failed']}/{counts[name]['fits']}",
         )
         for name, caption in findings.captions(summary, failures=False).items()
     ]

@@ -61,17 +61,9 @@ def test_an_interrupted_move_blocks_no_later_run(tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(Path, "replace", stop_at_b)
         write(tmp_path, {"a": "2", "b": "2"})
-    assert not Outputs(tmp_path).intact()
+    assert contents(tmp_path) == {"a": "2", "b": "1"}
     write(tmp_path, {"a": "3", "b": "3"})
     assert contents(tmp_path) == {"a": "3", "b": "3"}
-
-
-def test_intact_notices_a_missing_file(tmp_path):
-    assert not Outputs(tmp_path).intact()
-    write(tmp_path, {"a": "1"})
-    assert Outputs(tmp_path).intact()
-    (tmp_path / "a").unlink()
-    assert not Outputs(tmp_path).intact()
 
 
 def test_a_file_where_a_folder_belongs(tmp_path):
@@ -93,10 +85,16 @@ def test_a_manifest_reaches_nothing_outside_its_folder(tmp_path):
 
 def test_csv_holds_no_formula_and_keeps_numbers(tmp_path):
     table = pd.DataFrame({"=h": ["=1+1", " @x", "é,a"], "w": [-0.5, 1, 2]}, index=["+r", "s", "t"])
-    write_csv(tmp_path / "t.csv", table, index=True)
+    write_csv(tmp_path / "t.csv", table.rename_axis("-i"), index=True)
     assert list(csv.reader((tmp_path / "t.csv").read_text("utf-8").splitlines())) == [
-        ["", "'=h", "w"],
+        ["'-i", "'=h", "w"],
         ["'+r", "'=1+1", "-0.5"],
         ["s", "' @x", "1.0"],
         ["t", "é,a", "2.0"],
     ]
+
+
+def test_a_line_break_in_a_name_starts_no_row(tmp_path):
+    write_csv(tmp_path / "t.csv", pd.DataFrame({"name": ["a\r=1"], "w": [1]}))
+    with (tmp_path / "t.csv").open(newline="") as file:
+        assert list(csv.reader(file)) == [["name", "w"], ["a\n=1", "1"]]

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
@@ -80,7 +79,8 @@ def curve_sheet(
 def dot_sheet(panels: Sequence[Panel], captions: dict[str, str], note: str) -> Figure:
     """A row for each method, in the order of `captions`, and a marker for each sample size."""
     sizes = sorted({n for panel in panels for n in panel.rows["n"]})
-    keys = {n: style(index) | {"linestyle": "", "markersize": 3.5} for index, n in enumerate(sizes)}
+    dot: Style = {"linestyle": "", "markersize": 3.5}
+    keys = {n: style(index) | dot for index, n in enumerate(sizes)}
     labels = [shorten(caption) for caption in captions.values()]
     place = {name: index for index, name in enumerate(captions)}
     columns = min(3, len(panels))

@@ -13,11 +13,9 @@ _SLANT = 0.72  # of a label's length, across and down, at 45 degrees
 
 
 def robustness(findings: Findings) -> Figure:
-    """A row for each data model; below them, since graphs differ in density, one for each network."""
-    cells, labels = (
-        findings.by_n.assign(row=findings.by_n["data"].map(findings.models.index)),
-        list(findings.models),
-    )
+    """A row for each data model, then one for each network, since graphs differ in density."""
+    labels = list(findings.models)
+    cells = findings.by_n.assign(row=findings.by_n["data"].map(labels.index))
     note = "Mean F1 over the networks."
     first = findings.of_model(findings.summary)
     networks = first["network"].unique().tolist()
@@ -25,7 +23,7 @@ def robustness(findings: Findings) -> Figure:
         below = first.assign(row=first["network"].map(networks.index) + len(labels))
         cells, labels = pd.concat([cells, below]), labels + list(map(network_title, networks))
         note += f" Below the line, each network{findings.model_suffix()}."
-    margin = np.fmax(cells["f1_high"] - cells["f1"], cells["f1"] - cells["f1_low"]).median()
+    margin = (cells["f1_high"] - cells["f1_low"]).median() / 2
     note += f" The median 95% interval is ±{margin:.2f}." if margin > 0 else ""
     note += " * Some fits failed." if cells["failed"].any() else ""
     captions = findings.captions(findings.summary)
@@ -66,5 +64,5 @@ def _shade(panel: Axes, f1: NDArray[np.float64], failed: NDArray[np.bool_]) -> N
     panel.pcolormesh(f1, cmap="Blues", vmin=0, vmax=1, edgecolors="white", linewidth=0.8)
     for (row, column), value in np.ndenumerate(f1):
         text = "–" if np.isnan(value) else f"{value:.2f}" + ("*" if failed[row, column] else "")
-        colour = "white" if value > 0.65 else "black"
+        colour = "white" if value > 0.6 else "black"
         panel.text(column + 0.5, row + 0.53, text, ha="center", va="center", size=6.5, color=colour)

@@ -5,13 +5,14 @@ from matplotlib.figure import Figure
 from ...analysis import rank_methods, summarise
 from ..findings import Findings
 from .panels import method_styles, scale
-from .sheet import LINE, sheet, shorten, text_width
+from .sheet import LINE, Style, sheet, shorten, text_width
 
 
 def accuracy_against_time(findings: Findings) -> Figure:
     summary = findings.of_model(findings.summary)
     captions, styles = findings.captions(summary), method_styles(findings)
-    keys = {name: styles[name] | {"linestyle": "", "markersize": 6} for name in captions}
+    dot: Style = {"linestyle": "", "markersize": 6}
+    keys = {name: styles[name] | dot for name in captions}
     figure, (panel,) = sheet(
         1,
         1,

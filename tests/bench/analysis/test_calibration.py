@@ -1,0 +1,24 @@
+import pytest
+
+from bench.analysis import calibration_table
+from bench.records import DataKey, DataSet, Fit, Graph, MethodInfo, Results
+
+from .synthetic import matrix
+
+
+def test_error_is_weighted_by_pairs_above_the_floor():
+    truth = matrix(3, (0, 1), (1, 2))
+    probabilities = matrix(3)
+    probabilities[[1, 2, 2, 0], [0, 1, 0, 2]] = 1.0, 0.92, 0.25, 0.05
+    graph, keys = Graph.from_matrix(truth), [DataKey("x", "paper", 50, i) for i in range(2)]
+    fits = [
+        Fit(keys[0], "a", "ok", 1, graph, probabilities=Graph.from_matrix(probabilities)),
+        Fit(keys[1], "a", "timeout", 1),
+        Fit(keys[0], "b", "ok", 1, graph),
+    ]
+    data_sets = dict.fromkeys(keys, DataSet(("a", "b", "c"), graph, True, 1, 1))
+    methods = {name: MethodInfo(name, name) for name in "ab"}
+    table = calibration_table(Results({}, {}, methods, data_sets, fits)).query("n == 'all'")
+    columns = ["algorithm", "pairs", "share_right", "fits", "failed"]
+    assert table[columns].to_numpy().tolist() == [["a", 1, 0, 2, 1], ["a", 2, 1, 2, 1]]
+    assert table["ece"].tolist() == pytest.approx([(0.25 + 0.08) / 3] * 2)

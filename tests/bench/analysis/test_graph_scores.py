@@ -1,0 +1,118 @@
+from math import isnan
+
+import gadjid
+import numpy as np
+import pytest
+
+from bench.analysis import score_graph
+from bench.analysis.graph_scores import RATES
+
+from .synthetic import matrix
+
+CHAIN = matrix(4, (0, 1), (1, 2), (2, 3))
+
+
+def part(scores, *names):
+    return [scores[name] for name in names]
+
+
+def test_a_reversed_edge_is_one_false_positive_and_one_false_negative():
+    scores = score_graph(CHAIN, matrix(4, (0, 1), (2, 1), (0, 3), (0, 2)))
+    assert part(scores, "right", "reversed", "missing", "extra", "shd") == [1, 1, 1, 2, 4]
+    assert part(scores, *RATES) == pytest.approx([1 / 3, 1 / 4, 2 / 7, 2 / 3, 2 / 4, 4 / 7])
+
+
+def test_an_undirected_edge_counts_half_and_a_two_way_edge_twice():
+    estimate = matrix(4, (0, 1), (1, 0), (2, 3), (0, 3), (3, 0))
+    names = "recall", "precision", "edges", "shd", "skeleton_precision"
+    undirected = score_graph(CHAIN, estimate, partly_directed=True)
+    assert part(undirected, *names) == pytest.approx([1.5 / 3, 1.5 / 3, 3, 3, 2 / 3])
+    assert part(score_graph(CHAIN, estimate), *names) == pytest.approx([2 / 3, 2 / 5, 5, 3, 2 / 3])
+
+
+@pytest.mark.parametrize(
+    ("truth", "estimate", "rates"),
+    [
+        (CHAIN, 0 * CHAIN, [0, 0, 0]),
+        (0 * CHAIN, CHAIN, [1, 0, 0]),
+        (0 * CHAIN, 0 * CHAIN, [1, 1, 1]),
+        (matrix(1), matrix(1), [1, 1, 1]),
+    ],
+)
+def test_empty_graphs(truth, estimate, rates):
+    assert part(score_graph(truth, estimate), *RATES) == rates * 2
+
+
+@pytest.mark.parametrize("partly_directed", [False, True])
+def test_rates_agree_with_counting_pair_by_pair(partly_directed):
+    rng = np.random.default_rng(0)
+    for _ in range(100):
+        truth = np.tril(rng.random((6, 6)) < 0.5, -1) | (matrix(6, (0, 1)) != 0)
+        estimate = (rng.random((6, 6)) < rng.random()) & ~np.eye(6, dtype=bool)
+        shares = [
+            (i, j, 0.5 if partly_directed and estimate[j, i] else 1)
+            for i, j in np.argwhere(estimate)
+        ]
+        hits, claimed = sum(s for i, j, s in shares if truth[i, j]), sum(s for *_, s in shares)
+        scores = score_graph(truth, estimate, partly_directed=partly_directed)
+        assert scores["recall"] == pytest.approx(hits / truth.sum())
+        assert scores["precision"] == pytest.approx(hits / max(claimed, 1))
+        assert all(0 <= scores[rate] <= 1 for rate in RATES)
+
+
+@pytest.mark.parametrize("layout", [np.ascontiguousarray, np.asfortranarray])
+def test_distances_agree_with_gadjid_in_its_own_direction(layout):
+    rng = np.random.default_rng(1)
+    for _ in range(20):
+        shuffle = rng.permutation(8)
+        truth, estimate = np.tril(rng.random((2, 8, 8)) < 0.3, -1)
+        estimate = estimate[np.ix_(shuffle, shuffle)]
+        theirs = [np.ascontiguousarray(graph.T, np.int8) for graph in (truth, estimate)]
+        assert part(score_graph(layout(truth), layout(estimate)), "shd", "sid", "aid") == [
+            gadjid.shd(*theirs)[1],
+            gadjid.sid(*theirs, edge_direction="from row to column")[1],
+            gadjid.ancestor_aid(*theirs, edge_direction="from row to column")[1],
+        ]
+
+
+def test_sid_of_a_missed_confounder():
+    # Without the common cause, only the effects of 1 on 0 and 2, and of 2 on 0 and 1, are wrong.
+    assert score_graph(matrix(3, (0, 1), (0, 2)), matrix(3))["sid"] == 4
+
+
+@pytest.mark.parametrize(
+    ("edges", "partly_directed", "has_aid"),
+    [
+        ([(0, 1), (1, 2), (2, 0)], False, False),
+        ([(0, 1), (1, 0)], False, False),
+        ([(0, 1), (1, 0), (1, 2), (2, 1)], True, True),
+        ([(0, 1), (1, 2), (2, 1)], True, False),
+        ([(i, (i + step) % 4) for i in range(4) for step in (1, 3)], True, False),
+    ],
+)
+def test_intervention_distances_need_a_dag_or_an_equivalence_class(edges, partly_directed, has_aid):
+    scores = score_graph(CHAIN, matrix(4, *edges), partly_directed=partly_directed)
+    assert isnan(scores["sid"])
+    assert isnan(scores["aid"]) != has_aid
+
+
+def test_order_errors_count_true_edges_that_point_backwards():
+    errors = [
+        score_graph(CHAIN, CHAIN, order=o)["order_errors"]
+        for o in ([0, 1, 2, 3], [1, 2, 3, 0], [3, 2, 1, 0])
+    ]
+    assert errors == [0, 1, 3]
+    assert isnan(score_graph(CHAIN, CHAIN)["order_errors"])
+
+
+def test_weight_error_is_relative_and_needs_weights():
+    assert score_graph(CHAIN, 1.2 * CHAIN)["weight_error"] == pytest.approx(0.2)
+    assert score_graph(CHAIN, 0 * CHAIN)["weight_error"] == 1
+    assert isnan(score_graph(CHAIN, CHAIN != 0)["weight_error"])
+    assert isnan(score_graph(CHAIN != 0, CHAIN)["weight_error"])
+
+
+@pytest.mark.parametrize("estimate", [np.eye(4), matrix(3), np.where(CHAIN, np.nan, 0)])
+def test_refuses_what_is_no_graph(estimate):
+    with pytest.raises(ValueError, match=r"square|self-loop"):
+        score_graph(CHAIN, estimate)

@@ -1,0 +1,93 @@
+import pickle
+import subprocess
+import sys
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+import yaml
+
+from bench.errors import InputError
+from bench.records import MethodInfo
+from bench.report import check_outputs, write_outputs
+from bench.report.folder import figure_names
+from bench.sweep.forking import ONE_THREAD
+
+from ..analysis.synthetic import sweep
+
+
+def files(folder):
+    paths = [path for path in folder.rglob("*") if path.is_file()]
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+
+
+def test_files_of_a_run(run, results):
+    folder, _ = run
+    stems = "alarm", "_Overview", "overview", "accuracy-time", "critical-difference", "reliability"
+    figures = {f"{stem}.{suffix}" for stem in stems for suffix in ("png", "pdf")}
+    assert set(files(folder / "figures")) == figures
+    assert yaml.safe_load((folder / "config.yaml").read_text()) == results.config
+    assert yaml.safe_load((folder / "versions.yaml").read_text()) == results.versions
+    scores, summary = (pd.read_csv(folder / name) for name in ("scores.csv", "summary.csv"))
+    assert len(scores) == len(results.fits) == summary["fits"].sum()
+    assert summary["failed"].sum() == (scores["status"] == "error").sum() == 8
+    assert set(scores["algorithm"]) == {"oracle", "good", "'=slow", "flaky"}
+    assert set(summary.loc[summary["told"] == "order", "algorithm"]) == {"oracle"}
+    means = scores.groupby(["network", "n", "algorithm"], sort=False)["f1"].mean()
+    assert summary["f1"].tolist() == pytest.approx(means.tolist(), abs=1e-6)
+    assert pd.read_csv(folder / "verdicts.csv")["verdict"].tolist() == ["not tested"] * 5
+
+
+def test_closing_text_marks_controls_failures_and_fewer_repetitions(run):
+    folder, text = run
+    lines = [" ".join(line.split()) for line in text.splitlines()]
+    assert lines[2] == "True order † 1.000 ±0.000 1.000 ±0.000 1.000 ±0.000 0/16"
+    assert "(2 rep.)" in lines[4]
+    assert lines[5].startswith("Flaky 0.000") and lines[5].endswith(" 8/16")
+    assert str(folder / "report.html") in text
+
+
+def test_closing_text_gives_the_verdicts(tmp_path):
+    results = sweep(lambda method, _: 0.3 if method == "s2" else 0.9, networks=["win95pts"])
+    text = write_outputs(results, tmp_path)
+    assert "3. FAILS: On WIN95PTS" in text
+    assert "5. NOT TESTED" in text
+    assert pd.read_csv(tmp_path / "verdict_tests.csv")["finding"].tolist() == ["contradicts"] * 3
+
+
+def test_another_process_with_two_jobs_writes_the_same_bytes(run, results, tmp_path, monkeypatch):
+    for name, value in ONE_THREAD.items():
+        monkeypatch.setenv(name, value)
+    code = (
+        "import pickle, sys; from bench.report import write_outputs; "
+        "write_outputs(pickle.load(sys.stdin.buffer), sys.argv[1], jobs=2)"
+    )
+    subprocess.run([sys.executable, "-c", code, tmp_path], input=pickle.dumps(results), check=True)
+    assert files(tmp_path) == files(run[0])
+
+
+def test_the_early_check_knows_every_output(run, tmp_path):
+    for index, name in enumerate(files(run[0])):
+        path = tmp_path / str(index) / name
+        path.parent.mkdir(parents=True)
+        path.write_text("mine")
+        with pytest.raises(InputError, match="Move it"):
+            check_outputs(tmp_path / str(index), ["alarm", "../Overview"])
+
+
+@pytest.mark.parametrize("outcome", ["error", 0.0])
+def test_a_single_fit_is_reported_whatever_became_of_it(tmp_path, outcome):
+    results = sweep(lambda *_: outcome, [MethodInfo("a", "A")], ["x"], [50], repetitions=1)
+    instant = replace(results, fits=[replace(results.fits[0], seconds=0)])
+    row = write_outputs(instant, tmp_path).splitlines()[2]
+    assert row.split() == ["A", "0.000", "1/1" if outcome == "error" else "0/1"]
+
+
+def test_no_fits(results, tmp_path):
+    with pytest.raises(InputError, match="no finished fit"):
+        write_outputs(replace(results, fits=[]), tmp_path)
+
+
+def test_figure_names_never_collide():
+    names = figure_names(["Overview", "a/b", "a_b", "A_B", "..", "données"])
+    assert list(names.values()) == ["Overview-2", "a_b", "a_b-2", "A_B-3", "network", "données"]
