@@ -19,6 +19,7 @@ class Catalogue:
 
     config_dir: Path | None = None
     inline: Mapping[str, Any] = field(default_factory=dict)
+    objects: Mapping[str, Any] = field(default_factory=dict)  # passed in Python, by name
     targets: dict[str, str] = field(default_factory=dict)
     consulted: set[str] = field(default_factory=set)
 
@@ -62,8 +63,8 @@ class Catalogue:
 
     def _layers(self, name: str) -> list[tuple[str, Any]]:
         files = conf_files("algorithm", name, self.config_dir)
-        layers = [(str(file), read_yaml(file)) for file in files]
-        if target := self.targets.get(name):
+        layers: list[tuple[str, Any]] = [(str(file), read_yaml(file)) for file in files]
+        if target := f"python:{name}" if name in self.objects else self.targets.get(name):
             users = [file for file in files if file.parent.parent == self.config_dir]
             layers = [(target, {"target": target})]
             for file in users:

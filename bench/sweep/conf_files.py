@@ -1,13 +1,13 @@
 """Finding and reading YAML files, in the user's config folder and among the built-in ones."""
 
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
-from .. import conf
 from ..errors import InputError, unknown
 from .schema import explain
 
-BUILT_IN = Path(conf.__file__).parent
+BUILT_IN = Path(str(resources.files("bench.conf")))
 
 
 def conf_files(group: str, name: str, config_dir: Path | None) -> list[Path]:
@@ -16,9 +16,9 @@ def conf_files(group: str, name: str, config_dir: Path | None) -> list[Path]:
         if not config_dir.is_dir():
             raise InputError(f"The config folder {config_dir} does not exist.")
         expected = config_dir / group / f"{name}.yaml"
-        for file in config_dir.rglob("*.y*ml"):
-            near = file.parent in (config_dir, config_dir / group, config_dir / f"{group}s")
-            if near and file.stem == name and not expected.is_file():
+        near = (config_dir, config_dir / group, config_dir / f"{group}s")
+        for file in (file for folder in near for file in folder.glob("*.y*ml")):
+            if file.stem.casefold() == name.casefold() and not expected.is_file():
                 raise InputError(f"{file} is not read where it is: move it to {expected}.")
     return [file for file in _files(group, config_dir) if file.stem == name]
 

@@ -6,17 +6,21 @@ import inspect
 import json
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 from importlib import invalidate_caches, metadata
 from importlib.machinery import ModuleSpec, PathFinder
 from importlib.util import find_spec
+from itertools import permutations
 from pathlib import Path
 
 from .. import algorithms
+from ..errors import InputError
 from .targets import Target
 
 NUMERICAL_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba")
+OTHER_LIBRARIES = ("networkx", "pandas", "gadjid", "matplotlib", "hydra-core", "joblib")
 
 
 @dataclass
@@ -25,11 +29,14 @@ class Fingerprint:
     sources: dict[Path, bytes] = field(default_factory=dict)  # the user's own files
     installed: dict[Path, str] = field(default_factory=dict)  # digests of installed code
     imports: set[str] = field(default_factory=set)  # installed modules that `sources` name
+    own: dict[str, Path] = field(default_factory=dict)  # the user's top-level modules
+    late: set[str] = field(default_factory=set)  # top-level modules imported inside functions
+    pickled: str | None = None  # digest of an object that was passed in Python
 
     def digest(self) -> str:
         """The same on every machine that has the same code, wherever it lies."""
         own = sorted((file.name, digest(source)) for file, source in self.sources.items())
-        return digest([self.versions, own, sorted(self.installed.values())])
+        return digest([self.versions, own, sorted(self.installed.values()), self.pickled])
 
 
 def digest(value: object) -> str:
@@ -47,17 +54,41 @@ def fingerprint(target: Target, required: str | None = None) -> Fingerprint:
         found.installed[file] = _source_digest(file)
         return found
     invalidate_caches()
-    pending = [target.file] if target.file else _resolve(target.module, target.roots, found)
+    if target.pickled:
+        found.pickled = digest(target.pickled)
+        pending = [f for name in target.mentions for f in _resolve(name, target.roots, found)]
+    else:
+        pending = [target.file] if target.file else _resolve(target.module, target.roots, found)
     if not pending and (spec := _top_level(target.module, target.roots)):
         _add_package(spec, found)  # people reinstall their own package under one version
     while pending:
         if (file := pending.pop().resolve()) not in found.sources:
             found.sources[file] = file.read_bytes()
-            for level, module in _imports(found.sources[file]):
+            for level, module, is_late in _imports(found.sources[file]):
                 if not level:
+                    found.late |= {module.partition(".")[0]} if is_late else set()
                     pending += _resolve(module, target.roots, found)
                 elif level <= len(file.parents):
                     pending += _files_along(module.split("."), [file.parents[level - 1]])
+    return found
+
+
+def refuse_clashing_imports(methods: dict[str, Fingerprint]) -> None:
+    """A process has one module of a name, so an import during a fit could get another method's."""
+    for (name, code), (other, theirs) in permutations(methods.items(), 2):
+        for module in code.late & code.own.keys() & theirs.own.keys():
+            if code.own[module] != theirs.own[module]:
+                raise InputError(
+                    f"{name} and {other} each have their own module '{module}'. "
+                    f"Import it at the top of {name}'s files, not inside a function."
+                )
+
+
+def library_versions() -> dict[str, str]:
+    found = {}
+    for name in ("lingam-bench", *NUMERICAL_LIBRARIES, *OTHER_LIBRARIES):
+        with suppress(metadata.PackageNotFoundError):  # a checkout need not be installed
+            found[name] = version(name)
     return found
 
 
@@ -65,17 +96,20 @@ version = cache(metadata.version)
 _source_digest = cache(algorithms.source_digest)  # our own modules are imported only once
 
 
-def _imports(source: bytes) -> Iterator[tuple[int, str]]:
+def _imports(source: bytes) -> Iterator[tuple[int, str, bool]]:
+    """Each import's number of leading dots, its dotted name, and whether a function holds it."""
     try:
         tree = ast.parse(source)
     except (SyntaxError, ValueError):  # a compiled module, or a fault that importing will report
         return
+    functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
+    late = {node for function in functions for node in ast.walk(function)}
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            yield from ((0, alias.name) for alias in node.names)
+            yield from ((0, alias.name, node in late) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             prefix = f"{node.module}." if node.module else ""
-            yield from ((node.level, prefix + alias.name) for alias in node.names)
+            yield from ((node.level, prefix + alias.name, node in late) for alias in node.names)
 
 
 def _resolve(module: str, roots: tuple[Path, ...], found: Fingerprint) -> list[Path]:
@@ -96,11 +130,14 @@ def _resolve(module: str, roots: tuple[Path, ...], found: Fingerprint) -> list[P
         return []
     if top in sys.stdlib_module_names and not any(place.parent in roots for place in places):
         return []
+    found.own |= {top: place.resolve() for place in places[:1]}
     return files + _files_along(rest, folders)
 
 
 def _top_level(module: str, roots: tuple[Path, ...]) -> ModuleSpec | None:
     top = module.partition(".")[0]
+    if top == "__main__":
+        return None
     spec = PathFinder.find_spec(top, [*map(str, roots), *sys.path])
     if (spec and spec.origin) or (top in sys.modules and not sys.modules[top].__spec__):
         return spec

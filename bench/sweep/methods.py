@@ -5,7 +5,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -47,7 +47,7 @@ class Method:
         columns, transposed = X.shape[1], self.settings.direction == "row_to_column"
         if not inspect.isclass(self._callable):
             return from_matrix(self._callable(X.copy(), **params, **hints), columns, transposed)
-        model = self._callable(**params)
+        model: Any = self._callable(**params)
         model.fit(X.copy(), **hints)
         return from_model(model, columns, transposed)
 
@@ -55,7 +55,10 @@ class Method:
         """Import and compile now what a fit would otherwise be charged for."""
         found = self._callable
         if self.target.built_in and inspect.isclass(found):
-            algorithms.prepare(found(**self.settings.params), announce)
+            try:
+                algorithms.prepare(found(**self.settings.params), announce)
+            except algorithms.DataError as error:
+                raise InputError(f"Method '{self.info.name}': {error}") from error
         required = [self.settings.requires.module] if self.settings.requires else []
         for name in [*required, *sorted(self.code.imports)]:
             module, _, attribute = name.rpartition(".")
@@ -66,6 +69,36 @@ class Method:
                 elif module == "bench.algorithms" and hasattr(part, "fit"):
                     algorithms.prepare(part(), announce)
 
+    def check_unchanged(self) -> None:
+        """In a new process: would the code found here give the fits that the key stands for?"""
+        needs = self.settings.requires
+        here = fingerprint(self.target, needs.module if needs else None)
+        for name, version in self.code.versions.items():
+            if (found := here.versions.get(name, "missing")) != version:
+                raise InputError(f"{name} is {version} here but {found} on a worker.")
+        if here.digest() != self.code.digest():
+            raise InputError(
+                f"A worker finds other code for {self.settings.target} than this run began with."
+            )
+
+    def unpacked(self, folder: Path) -> "Method":
+        """On another machine: the user's files are copied into `folder` unless they are there."""
+        sources = self.code.sources
+        if all(file.is_file() and file.read_bytes() == code for file, code in sources.items()):
+            return self
+
+        def moved(path: Path) -> Path:
+            return folder.joinpath(*path.parts[1:])
+
+        for file, code in sources.items():
+            moved(file).parent.mkdir(parents=True, exist_ok=True)
+            moved(file).write_bytes(code)
+        roots = tuple(map(moved, self.target.roots))
+        target = replace(
+            self.target, file=self.target.file and moved(self.target.file), roots=roots
+        )
+        return replace(self, target=target)
+
     def check_params(self) -> None:
         found, params = self._callable, self.settings.params
         if inspect.isclass(found) and not hasattr(found, "fit"):
@@ -75,7 +108,9 @@ class Method:
             if not takes_any and not self.accepts(name):
                 raise unknown(f"parameter of {self.info.name}:", str(name), self._parameters)
         for name, parameter in self._parameters.items():
-            needed = parameter.default is parameter.empty and parameter.kind is not parameter.VAR_KEYWORD
+            needed = (
+                parameter.default is parameter.empty and parameter.kind is not parameter.VAR_KEYWORD
+            )
             if needed and name not in (*params, "random_state", self.info.told):
                 raise InputError(
                     f"{self.settings.target} needs a value for '{name}': "
@@ -84,7 +119,7 @@ class Method:
 
     @cached_property
     def _callable(self) -> Any:
-        return self.target.load(self.code.sources)
+        return self.target.load(self.code.own)
 
     @cached_property
     def _parameters(self) -> dict[str, inspect.Parameter]:
@@ -115,12 +150,18 @@ def resolve_method(
 def load_method(name: str, catalogue: Catalogue) -> Method:
     settings = catalogue.settings(name)
     if (needs := settings.requires) and not find_spec(needs.module.partition(".")[0]):
-        command = f"pip install '.[{needs.extra}]' in a clone of lingam-bench" if needs.extra else ""
+        command = (
+            f"pip install '.[{needs.extra}]' in a clone of lingam-bench" if needs.extra else ""
+        )
         raise InputError(
             f"Method '{name}' needs the package {needs.module}, which is not installed. "
             f"Run {command or f'pip install {needs.module}'}."
         )
-    target = Target.locate(str(settings.target), catalogue.config_dir)
+    place, _, passed = str(settings.target).partition(":")
+    if place != "python" or passed not in catalogue.objects:
+        target = Target.locate(str(settings.target), catalogue.config_dir)
+    else:
+        target = Target.of_object(catalogue.objects[passed])
     info = MethodInfo(name, settings.label or name, settings.partly_directed, settings.told)
     method = Method(info, settings, target, fingerprint(target, needs.module if needs else None))
     method.check_params()

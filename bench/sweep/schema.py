@@ -81,8 +81,15 @@ class MethodSettings:
 class TableSettings:
     file: str
     truth: str
-    columns: list[str] | None = None
+    # The rest go to read_table, which checks them.
+    columns: Any = None
+    exclude: Any = None
     drop_incomplete: bool = False
+    header: Any = None
+    separator: str | None = None
+    decimal: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
 
 
 def checked(schema: type[Schema], values: object, where: str) -> Schema:
@@ -96,7 +103,8 @@ def checked(schema: type[Schema], values: object, where: str) -> Schema:
         check_keys(schema, values)
         merged = OmegaConf.structured(schema)
         for key, value in values.items():
-            merged[key] = value
+            nested = key == "requires" and value is not None
+            merged[key] = checked(Requirement, value, key) if nested else value
         return cast(Schema, OmegaConf.to_object(merged))
     except OmegaConfBaseException as error:
         raise InputError(f"{where}: {explain(error)}") from error

@@ -2,6 +2,8 @@
 
 import hashlib
 import importlib
+import pickle
+import pickletools
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
@@ -21,6 +23,24 @@ class Target:
     name: str
     file: Path | None
     roots: tuple[Path, ...]  # where its own imports are looked for first
+    pickled: bytes | None = None  # a class or function that was passed in Python
+    mentions: tuple[str, ...] = ()  # the modules that its pickle refers to
+
+    @classmethod
+    def of_object(cls, found: Any) -> "Target":
+        """Code from a notebook or a script has no file to import, so it travels as a pickle."""
+        import cloudpickle
+
+        module, name = found.__module__, getattr(found, "__name__", type(found).__name__)
+        if module != "__main__" and getattr(sys.modules.get(module), name, None) is found:
+            return cls(module, name, None, (Path.cwd(),))
+        try:
+            pickled = cloudpickle.dumps(found)
+        except (TypeError, pickle.PicklingError) as error:
+            raise InputError(f"{name} cannot be sent to a worker process: {error}") from error
+        words = {word for _, word, _ in pickletools.genops(pickled) if isinstance(word, str)}
+        mentions = tuple(sorted(words & sys.modules.keys()))
+        return cls("__main__", name, None, (Path.cwd(),), pickled, mentions)
 
     @classmethod
     def locate(cls, text: str, config_dir: Path | None) -> "Target":
@@ -40,14 +60,16 @@ class Target:
     def built_in(self) -> bool:
         return self.file is None and self.module.partition(".")[0] == "bench"
 
-    def load(self, own_files: Iterable[Path] = ()) -> Any:
-        """Import it. The modules in `own_files` are read anew, as they may have been edited."""
+    def load(self, own_modules: Iterable[str] = ()) -> Any:
+        """Import it. `own_modules` are read anew: they may be edited, or another method's."""
         try:
             if self.built_in:
                 module = importlib.import_module(self.module)
             else:
-                _forget(set(own_files))
+                _forget(own_modules)
                 with _importing_from(self.roots):
+                    if self.pickled:
+                        return pickle.loads(self.pickled)
                     module = _run(self.file) if self.file else importlib.import_module(self.module)
         except (Exception, SystemExit) as error:
             raise InputError(f"Cannot import {self.module}: {_describe(error)}") from error
@@ -57,12 +79,10 @@ class Target:
         return found
 
 
-def _forget(files: set[Path]) -> None:
-    stems = {file.stem for file in files}
-    for name, module in list(sys.modules.items()):
-        file = Path(getattr(module, "__dict__", {}).get("__file__") or "") if stems else None
-        if file and file.stem in stems and file.resolve() in files and name != "__main__":
-            del sys.modules[name]
+def _forget(packages: Iterable[str]) -> None:
+    tops = set(packages) - sys.stdlib_module_names
+    for name in [name for name in sys.modules if name.partition(".")[0] in tops]:
+        del sys.modules[name]
 
 
 @contextmanager
@@ -85,11 +105,15 @@ def _importing_from(roots: tuple[Path, ...]) -> Iterator[None]:
 def _run(file: Path) -> ModuleType:
     """Run a file as a module that can import its neighbours both relatively and by name."""
     package = ModuleType(f"_folder_{hashlib.sha256(bytes(file.parent)).hexdigest()[:12]}")
+    _forget([package.__name__])
     package.__path__ = [str(file.parent)]
     sys.modules[package.__name__] = package
     # Under its plain name, processes that the method starts can import it too.
-    other = PathFinder.find_spec(file.stem, [f for f in sys.path if Path(f).resolve() != file.parent])
-    taken = file.stem in sys.modules or other is not None
+    other = PathFinder.find_spec(
+        file.stem, [f for f in sys.path if Path(f).resolve() != file.parent]
+    )
+    loaded = getattr(sys.modules.get(file.stem), "__file__", None)
+    taken = other is not None or (file.stem in sys.modules and loaded != str(file))
     module = ModuleType(f"{package.__name__}.{file.stem}" if taken else file.stem)
     module.__file__, module.__package__ = str(file), package.__name__
     sys.modules[module.__name__] = module

@@ -1,0 +1,94 @@
+"""Sweeps from Python: `bench.run` and `bench.load_results`."""
+
+import inspect
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from . import analysis
+from .errors import InputError
+from .sweep.request import Request
+from .sweep.store import read_results
+
+
+def run(
+    out: str | Path | None = None,
+    *,
+    config_dir: str | Path | None = None,
+    report: bool = True,
+    progress: bool = True,
+    **keys: Any,
+) -> pd.DataFrame:
+    """Run or resume a sweep in the folder `out`, and return the rows of its scores.csv.
+
+    `keys` are those of the `run` command. `algorithms` may also hold classes, functions and
+    scikit-learn estimators, and `networks` networkx or pgmpy graphs; pass a dict to name them.
+    With `report=False` only the store is written. Failed fits are rows with their `status`;
+    bad input raises a ValueError.
+    """
+    from .sweep.locking import locked
+    from .sweep.plan import make_plan
+    from .sweep.running import fill_store, run_sweep
+
+    graphs: dict[str, Any] = {}
+    objects: dict[str, Any] = {}
+    for key, passed in ("networks", graphs), ("algorithms", objects):
+        if key in keys:
+            keys[key] = _names(keys[key], passed)
+    methods = keys["methods"] = dict(keys.get("methods", {}))
+    for name, method in objects.items():
+        if isinstance(method, str):
+            methods[name] = {"target" if ":" in method else "base": method} | methods.get(name, {})
+        elif hasattr(method, "get_params") and not inspect.isclass(method):
+            objects[name] = type(method)
+            params = {k: v for k, v in method.get_params(deep=False).items() if v is not None}
+            methods[name] = {"params": params} | methods.get(name, {})
+    objects = {name: method for name, method in objects.items() if not isinstance(method, str)}
+
+    request = Request(config_dir=str(config_dir) if config_dir else None, values=_plain(keys))
+    plan, folder = make_plan(request, graphs, objects), request.folder(out)
+    with locked(folder):
+        results = (
+            run_sweep(plan, folder, progress)[0] if report else fill_store(plan, folder, progress)
+        )
+    return analysis.score_table(results)
+
+
+def load_results(folder: str | Path) -> pd.DataFrame:
+    """The rows of scores.csv for the latest sweep in a folder, made from its store alone."""
+    return analysis.score_table(read_results(Path(folder).expanduser())[1])
+
+
+def _names(items: Any, passed: dict[str, Any]) -> list[str]:
+    """Puts whatever is not a name or a path into `passed`, under the name that is returned."""
+    if isinstance(items, Mapping):
+        passed |= items
+        return list(items)
+    names = []
+    for item in items if isinstance(items, list | tuple) else [items]:
+        if isinstance(item, str | os.PathLike):
+            names.append(os.fspath(item))
+            continue
+        name = getattr(item, "__name__", None) or getattr(item, "name", None) or type(item).__name__
+        if name in passed:
+            raise InputError(f"Two items are called '{name}'. Pass a dict to name them.")
+        passed[name] = item
+        names.append(name)
+    return names
+
+
+def _plain(value: Any) -> Any:
+    """As YAML would give it."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, np.generic):
+        return value.item()
+    if isinstance(value, os.PathLike):
+        return os.fspath(value)
+    if isinstance(value, Iterable) and not isinstance(value, str | bytes):
+        return [_plain(item) for item in value]
+    return value

@@ -1,0 +1,21 @@
+"""`plot`: the outputs of a run again, from its store alone."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from ..sweep.forking import use_one_thread
+
+
+def main(args: Namespace) -> int:
+    use_one_thread()
+    from joblib import cpu_count
+
+    from ..report import write_outputs
+    from ..sweep.locking import locked
+    from ..sweep.store import read_results, store_file
+
+    folder = Path(args.folder).expanduser()
+    store_file(folder)  # before the lock creates anything
+    with locked(folder):
+        print(write_outputs(read_results(folder)[1], folder, jobs=cpu_count()))
+    return 0

@@ -1,0 +1,49 @@
+"""When a worker may start as a copy of this process, which spares it seconds of imports."""
+
+import os
+import sys
+import threading
+import warnings
+from contextlib import suppress
+from pathlib import Path
+
+ONE_THREAD = dict.fromkeys(
+    (
+        "OMP_NUM_THREADS",
+        "OPENBLAS_NUM_THREADS",
+        "MKL_NUM_THREADS",
+        "BLIS_NUM_THREADS",
+        "VECLIB_MAXIMUM_THREADS",
+        "NUMBA_NUM_THREADS",
+        "NUMEXPR_NUM_THREADS",
+        "RAYON_NUM_THREADS",
+    ),
+    "1",
+)
+
+
+def use_one_thread() -> None:
+    """For a command that works in processes. Libraries read this once, as they are imported."""
+    if "numpy" not in sys.modules:
+        os.environ.update(ONE_THREAD)
+
+
+def can_fork() -> bool:
+    """Only on Linux, and only while no library has threads that a copy would wait for in vain."""
+    if sys.platform != "linux" or threading.active_count() > 1:
+        return False
+    if _native_threads() > 1:  # OpenBLAS retires its threads at any fork, until it needs them
+        with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+            if (child := os.fork()) == 0:
+                os._exit(0)
+        os.waitpid(child, 0)
+    return _native_threads() == 1
+
+
+def _native_threads() -> int:
+    names = []
+    for thread in Path("/proc/self/task").glob("*/comm"):
+        with suppress(OSError):  # it has just ended
+            names.append(thread.read_text())
+    # pandas brings Arrow's allocator, whose thread is made to be forked.
+    return sum(not name.startswith("jemalloc") for name in names)

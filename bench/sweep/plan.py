@@ -1,0 +1,157 @@
+"""From a request to the list of fits, with all input checked."""
+
+import platform
+import sys
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from ..errors import InputError
+from ..records import DataKey
+from .catalogue import Catalogue
+from .config import compose_config
+from .data_models import data_models
+from .fingerprints import digest, library_versions, refuse_clashing_imports
+from .layout import Cell, Layout
+from .methods import Method, load_method
+from .request import Request
+from .sampling import Sampler
+from .schema import Config, MethodSettings, refuse_repeats
+from .sources import Source, load_sources, sampler_digest
+
+MAX_FITS = 2_000_000
+MAX_CELLS = 500_000_000  # of one data set: 4 GB
+
+
+@dataclass
+class Plan:
+    request: Request
+    config: Config
+    sources: dict[str, Source]
+    sampler: Sampler
+    methods: dict[str, Method]
+
+    def data_keys(self) -> list[DataKey]:
+        return [
+            DataKey(network, data, n, repetition)
+            for network in self.sources
+            for data in self._labels(network)
+            for n in self.config.sample_sizes
+            for repetition in range(self.config.repetitions)
+        ]
+
+    @cached_property
+    def layout(self) -> Layout:
+        cells = [
+            Cell(name, data, n, self._cell_key(source, data, n), self._repetitions(source))
+            for name, source in self.sources.items()
+            for data in self._labels(name)
+            for n in self.config.sample_sizes
+        ]
+        versions = {"python": platform.python_version(), **library_versions()}
+        for method in self.methods.values():
+            versions |= method.code.versions
+        return Layout(
+            self._resolved_config(),
+            versions,
+            asdict(self.request),
+            {name: method.info for name, method in self.methods.items()},
+            {name: method.key for name, method in self.methods.items()},
+            cells,
+        )
+
+    def input_files(self) -> list[Path]:
+        files = [file for source in self.sources.values() for file in source.files]
+        for method in self.methods.values():
+            files += [*method.code.sources, *method.code.installed]
+            files += [Path(method.target.module)] if method.target.file else []
+        return files
+
+    def _labels(self, network: str) -> list[str]:
+        return ["real"] if self.sources[network].rows else list(self.sampler.models)
+
+    def _cell_key(self, source: Source, data: str, n: int) -> str:
+        model = None if source.rows else asdict(self.sampler.models[data])
+        return digest([sampler_digest(), source.name, source.digest, model, self.config.seed, n])
+
+    def _repetitions(self, source: Source) -> dict[str, int]:
+        wanted = self.config.repetitions
+        return {
+            name: min(wanted, method.settings.repetitions or wanted)
+            for name, method in self.methods.items()
+            if source.nodes <= (method.settings.max_nodes or source.nodes)
+        }
+
+    def _resolved_config(self) -> dict[str, Any]:
+        unset = asdict(MethodSettings())
+        return asdict(self.config) | {
+            "networks": list(self.sources),
+            "algorithms": list(self.methods),
+            "data_models": {label: asdict(model) for label, model in self.sampler.models.items()},
+            "methods": {
+                name: {k: v for k, v in asdict(method.settings).items() if v != unset[k]}
+                for name, method in self.methods.items()
+            },
+        }
+
+
+def plan_data(request: Request, graphs: Mapping[str, Any] | None = None) -> Plan:
+    """A plan without methods."""
+    config = compose_config(request)
+    if not config.sample_sizes:
+        raise InputError("sample_sizes is empty: give at least one.")
+    models, sources = data_models(config), load_sources(config, request, graphs or {})
+    largest = max(config.sample_sizes)
+    for source in sources.values():
+        if source.rows and largest > source.rows:
+            raise InputError(f"{source.name} has {source.rows} rows, too few for n = {largest}.")
+        if largest * source.nodes > MAX_CELLS:
+            raise InputError(
+                f"n = {largest} on {source.name} is past the limit of {MAX_CELLS:,} values."
+            )
+    size = len(sources) * len(models) * len(config.sample_sizes) * config.repetitions
+    if size * max(1, len(config.algorithms) + len(request.algorithms)) > MAX_FITS:
+        raise InputError(f"{size:,} data sets would pass the limit of {MAX_FITS:,} fits a sweep.")
+    sampler = Sampler(config.seed, {name: s.content for name, s in sources.items()}, models)
+    return Plan(request, config, sources, sampler, {})
+
+
+def make_plan(
+    request: Request,
+    graphs: Mapping[str, Any] | None = None,
+    objects: Mapping[str, Any] | None = None,
+) -> Plan:
+    """`graphs` and `objects` are networks and methods that were passed in Python, by name."""
+    plan = plan_data(request, graphs)
+    config = plan.config
+    catalogue = Catalogue(request.conf, config.methods, objects or {})
+    names = [catalogue.add(text) for text in [*config.algorithms, *request.algorithms]]
+    if not names:
+        raise InputError("algorithms is empty: name at least one, or add --algorithm FILE.py:Name.")
+    refuse_repeats("algorithms", names)
+    methods = {name: load_method(name, catalogue) for name in names}
+    refuse_repeats("the methods' labels", [method.info.label for method in methods.values()])
+    _refuse_idle_settings(request, catalogue)
+    refuse_clashing_imports({name: method.code for name, method in methods.items()})
+    plan = replace(plan, methods=methods)
+    if not any(cell.repetitions for cell in plan.layout.cells):
+        raise InputError("There is nothing to fit: every network is above the methods' max_nodes.")
+    # Once, for all workers; it is also where a built-in method refuses an impossible parameter.
+    notice = "Compiling the numerical code. This happens only once."
+    announce = cache(lambda: print(notice, file=sys.stderr))
+    for method in methods.values():
+        method.prepare(announce)
+    return plan
+
+
+def _refuse_idle_settings(request: Request, catalogue: Catalogue) -> None:
+    """An experiment may define methods that are left out, but settings typed now must be used."""
+    keys = [text.lstrip("+").partition("=")[0].split(".") for text in request.overrides]
+    typed = {key[1] for key in keys if key[0] == "methods" and len(key) > 1}
+    typed |= request.values.get("methods", {}).keys()
+    for name in sorted(catalogue.inline.keys() - catalogue.consulted):
+        catalogue.settings(name)
+        if name in typed:
+            raise InputError(f"methods.{name} is set, but algorithms does not list '{name}'.")

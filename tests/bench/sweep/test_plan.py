@@ -1,0 +1,123 @@
+import re
+
+import pytest
+
+from bench.networks import PAPER_NETWORKS
+from bench.sweep.plan import make_plan, plan_data
+from bench.sweep.request import Request
+
+SMALL = ["networks=[asia]", "sample_sizes=[50]", "repetitions=2", "algorithms=[s2]"]
+
+
+def plan(*overrides, **fields):
+    return make_plan(Request([*SMALL, *overrides], **fields))
+
+
+def test_the_default_is_the_papers_1920_fits():
+    layout = make_plan(Request()).layout
+    assert layout.size == 1920
+    assert layout.config["networks"] == list(PAPER_NETWORKS)
+    assert list(layout.methods) == ["s2", "ica", "pairwise", "etpia"]
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("repetitons=3", "Did you mean 'repetitions'"),
+        ("+repetitons=3", "Did you mean 'repetitions'"),
+        ("networks=[alram]", "Did you mean 'alarm'"),
+        ("algorithms=[pairwse]", "Did you mean 'pairwise'"),
+        ("experiment=papr", "Did you mean 'paper'"),
+        ("data.nose=uniform", "Did you mean 'noise'"),
+        ("data.noise=[laplace,unifrom]", "Did you mean 'uniform'"),
+        ("methods.s2.params.alpah=0.1", "Did you mean 'alpha'"),
+        ("methods.s2.parms.alpha=0.1", "Did you mean 'params'"),
+        ("methods.s3.params.alpha=0.1", "Did you mean 's2'"),
+        ("methods.ica.params.max_iter=5", "does not list 'ica'"),
+        ("methods.s2.max_nodes=3", "nothing to fit"),
+        ("methods.s2={requires:{module:not_there,extra:rivals}}", "pip install '.[rivals]'"),
+        ("networks=[]", "networks is empty"),
+        ("algorithms=[]", "algorithms is empty"),
+        ("sample_sizes=[]", "sample_sizes is empty"),
+        ("data.noise=[]", "empty list"),
+        ("sample_sizes=[50,50]", "more than once"),
+        ("networks=[asia,ASIA]", "called 'asia'"),
+        ("sample_sizes=[1]", "at least 3"),
+        ("sample_sizes=[100000000000]", "limit"),
+        ("repetitions=1000000000", "limit"),
+        ("repetitions=0", "at least 1"),
+        ("repetitions=2.5", "Bad value for repetitions"),
+        ("repetitions=1,2", "one value"),
+        ("jobs=0", "at least 1"),
+        ("timeout=-1", "positive"),
+        ("timeout=nan", "positive"),
+        ("networks=[données(1).csv]", "--network"),
+        ("alarm", "not key=value"),
+    ],
+)
+def test_bad_input_names_its_cause(override, message):
+    with pytest.raises(ValueError, match=re.escape(message)):
+        plan(override)
+
+
+def test_data_settings_are_crossed():
+    overrides = ["data.noise=[laplace,uniform]", "data.weights=[[0.5,1],[0.1,1]]"]
+    models = plan_data(Request([*SMALL, *overrides])).sampler.models
+    labels = ["paper", "weights=0.1-1", "noise=uniform", "noise=uniform; weights=0.1-1"]
+    assert list(models) == labels
+    assert (models[labels[3]].noise, models[labels[3]].weights) == ("uniform", (0.1, 1))
+
+
+def test_an_experiment_names_models_and_settings_and_limits_methods(project):
+    project.write(
+        "conf/experiment/study.yaml",
+        """
+        defaults: [extended, _self_]
+        networks: [asia, child]
+        sample_sizes: [50]
+        repetitions: 3
+        algorithms: [s2, strict]
+        data_models: {paper: {}, weak weights: {weights: [0.1, 1]}}
+        methods:
+          strict: {base: s2, params: {alpha: 1e-3}, repetitions: 1, max_nodes: 10}
+        """,
+    )
+    made = make_plan(Request(["experiment=study"], config_dir="conf"))
+    assert made.methods["strict"].settings.params == {"alpha": 0.001}
+    assert made.methods["strict"].info.label == "strict"
+    assert [(cell.network, cell.data, cell.repetitions) for cell in made.layout.cells] == [
+        ("asia", "paper", {"s2": 3, "strict": 1}),
+        ("asia", "weak weights", {"s2": 3, "strict": 1}),
+        ("child", "paper", {"s2": 3}),
+        ("child", "weak weights", {"s2": 3}),
+    ]
+
+
+def test_a_users_file_named_like_a_built_in_one_is_used(project):
+    project.write("conf/experiment/paper.yaml", "seed: 7")
+    project.write("conf/algorithm/s2.yaml", "params: {alpha: 0.2}")
+    project.write("conf/config.yaml", "belongs: to another program")
+    made = plan(config_dir="conf")
+    assert made.config.seed == 7
+    assert made.methods["s2"].settings.params == {"alpha": 0.2}
+    assert plan("methods.s2.params.alpha=0.3", config_dir="conf").methods["s2"].settings.params == {
+        "alpha": 0.3
+    }
+
+
+@pytest.mark.parametrize(
+    ("file", "text", "message"),
+    [
+        ("conf/s2.yaml", "params: {alpha: 0.2}", "move it to"),
+        ("conf/algorithm/s2.yml", "params: {alpha: 0.2}", "move it to"),
+        ("conf/algorithm/s2.yaml", "params: {alpha", "Cannot read"),
+        ("conf/algorithm/s2.yaml", "params: [1]", "params"),
+        ("conf/algorithm/s2.yaml", "direction: row_to_colum", "row_to_column"),
+        ("conf/experiment/paper.yaml", "seeds: 1", "Did you mean 'seed'"),
+        ("conf/experiment/paper.yaml", "- seed", "key: value"),
+    ],
+)
+def test_a_config_file_is_never_silently_ignored(project, file, text, message):
+    project.write(file, text)
+    with pytest.raises(ValueError, match=message):
+        plan(config_dir="conf")
