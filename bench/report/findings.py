@@ -21,7 +21,7 @@ TITLES = {
     "aid": "AID",
     "order_errors": "Order errors",
     "weight_error": "Weight error",
-    "seconds": "Seconds",
+    "seconds": "CPU seconds",
 }
 _MOST_MODELS_SHOWN = 4
 

@@ -28,7 +28,7 @@ def accuracy_against_time(findings: Findings) -> Figure:
             [seconds] * 2, [row["f1_low"], row["f1_high"]], color=key["color"], linewidth=0.7
         )
         panel.plot(seconds, row["f1"], zorder=3, clip_on=False, **key)
-    panel.set(xlabel="Seconds per fit", ylabel="F1")
+    panel.set(xlabel="CPU seconds per fit", ylabel="F1")
     scale(panel.xaxis, "seconds")
     scale(panel.yaxis, "f1")
     return figure

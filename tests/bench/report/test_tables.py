@@ -42,7 +42,7 @@ def test_skipping_hard_settings_or_failing_earns_no_bold():
     methods = [MethodInfo(name, name) for name in ("picky", "crashy", "steady")]
     findings = Findings(sweep(quality, methods, ["easy", "hard"], [50]))
     assert best(f1_by_network(findings, "paper"), "easy") == ["picky (1 of 2 settings)"]
-    for column in ("F1", "SHD", "Seconds"):
+    for column in ("F1", "SHD", "CPU seconds"):
         assert best(all_scores(findings, "paper"), column) == ["steady"]
 
 
