@@ -8,7 +8,7 @@ from importlib import import_module
 from io import TextIOWrapper
 from typing import NoReturn
 
-from .commands import discover
+from .commands.discover import add_arguments, add_table_arguments
 from .errors import InputError, unknown
 
 _KEYS = (
@@ -59,7 +59,7 @@ def _parse(argv: list[str]) -> Namespace:
         ("check", _check, "fit again, and fail if F1 has moved from a baseline"),
         ("export", _export, "write a sweep's data sets and true graphs as CSV"),
         ("networks", _networks, "describe networks, or print one's edges"),
-        ("discover", discover.add_arguments, "find the causal graph in your own table"),
+        ("discover", add_arguments, "find the causal graph in your own table"),
     ):
         declare(commands.add_parser(name, help=summary, description=summary, allow_abbrev=False))
     if not argv or argv[0].startswith("-"):
@@ -132,7 +132,7 @@ def _data_arguments(parser: ArgumentParser) -> None:
     tables = parser.add_argument_group("real tables")
     for flag, summary in ("--table", "add a table to subsample"), ("--truth", "its true graph"):
         tables.add_argument(flag, metavar="FILE", action="append", default=[], help=summary)
-    discover.add_table_arguments(parser)
+    add_table_arguments(parser)
 
 
 def _overrides(parser: ArgumentParser) -> None:

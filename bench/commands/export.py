@@ -8,6 +8,7 @@ import pandas as pd
 from tqdm import tqdm
 
 from ..files import Outputs, write_csv
+from ..networks import edge_rows
 from ..records import DataKey, DataSet
 from ..sweep.plan import plan_data
 from ..sweep.schema import refuse_repeats
@@ -43,10 +44,9 @@ def _stem(key: DataKey) -> str:
 
 
 def _edge_list(record: DataSet) -> pd.DataFrame:
-    """A node without edges has a row with an empty target, as `--network` and `--truth` read it."""
+    """As `--network` and `--truth` read it."""
     names = record.names
-    rows = sorted((names[a], names[b], weight) for a, b, weight in record.truth.edges.tolist())
-    isolated = set(names).difference(name for row in rows for name in row[:2])
-    rows += [(name, "", None) for name in sorted(isolated)]
+    weights = {(names[a], names[b]): weight for a, b, weight in record.truth.edges.tolist()}
+    rows = [(*row, weights.get(row)) for row in edge_rows(sorted(names), sorted(weights))]
     table = pd.DataFrame(rows, columns=["source", "target", "weight"])
     return table if record.weighted else table.drop(columns="weight")

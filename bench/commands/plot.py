@@ -10,12 +10,12 @@ def main(args: Namespace) -> int:
     use_one_thread()
     from joblib import cpu_count
 
-    from ..report import write_outputs
+    from .. import report
     from ..sweep.locking import locked
     from ..sweep.store import read_results, store_file
 
     folder = Path(args.folder).expanduser()
     store_file(folder)  # before the lock creates anything
     with locked(folder):
-        print(write_outputs(read_results(folder)[1], folder, jobs=cpu_count()))
+        print(report.write_outputs(read_results(folder)[1], folder, jobs=cpu_count()))
     return 0

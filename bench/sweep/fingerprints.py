@@ -130,7 +130,8 @@ def _resolve(module: str, roots: tuple[Path, ...], found: Fingerprint) -> list[P
         return []
     if top in sys.stdlib_module_names and not any(place.parent in roots for place in places):
         return []
-    found.own |= {top: place.resolve() for place in places[:1]}
+    if places:
+        found.own[top] = places[0].resolve()
     return files + _files_along(rest, folders)
 
 

@@ -32,8 +32,11 @@ class Target:
         import cloudpickle
 
         module, name = found.__module__, getattr(found, "__name__", type(found).__name__)
-        if module != "__main__" and getattr(sys.modules.get(module), name, None) is found:
-            return cls(module, name, None, (Path.cwd(),))
+        if module != "__main__" and (file := _defining_file(found, name)):
+            top = module.partition(".")[0]
+            if top == "bench" or PathFinder.find_spec(top):
+                return cls(module, name, None, (Path.cwd(),))
+            return cls.locate(f"{file}:{name}", None)
         try:
             pickled = cloudpickle.dumps(found)
         except (TypeError, pickle.PicklingError) as error:
@@ -77,6 +80,14 @@ class Target:
             names = (name for name in dir(module) if name[0] != "_" and name != self.name)
             raise unknown(f"class or function in {self.module}:", self.name, names)
         return found
+
+
+def _defining_file(found: Any, name: str) -> str | None:
+    """The file from which this name can be imported. An earlier run may have imported it anew."""
+    module = sys.modules.get(found.__module__)
+    listed = getattr(module, name, None)
+    is_twin = getattr(found, "__qualname__", None) == name and not hasattr(found, "__wrapped__")
+    return getattr(module, "__file__", None) if listed is found or (listed and is_twin) else None
 
 
 def _forget(packages: Iterable[str]) -> None:
