@@ -13,7 +13,7 @@ from .wording import counted, listed, quoted
 
 Names = Sequence[str] | None
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # would act on a terminal, and break XML
-_LEAVE_OUT = "Leave columns out with --exclude, or choose them with --columns."
+_LEAVE_OUT = "Correct them, leave them out with --exclude, or choose others with --columns."
 
 
 def choose(names: list[str], columns: Names, exclude: Names) -> list[str]:
@@ -22,7 +22,7 @@ def choose(names: list[str], columns: Names, exclude: Names) -> list[str]:
     chosen = [name for name in wanted if name not in left_out]
     uses = Counter(names)
     if repeated := [name for name in dict.fromkeys(chosen) if uses[name] > 1]:
-        raise InputError(f"Several columns are named {quoted(repeated)}. Rename them. {_LEAVE_OUT}")
+        raise InputError(f"Several columns are named {quoted(repeated)}. {_LEAVE_OUT}")
     if garbled := list(filter(_CONTROL.search, chosen)):
         raise InputError(f"Names hold control characters: {quoted(garbled)}. {_LEAVE_OUT}")
     if len(chosen) < 2:

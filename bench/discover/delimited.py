@@ -13,7 +13,7 @@ import pyarrow.compute as pc
 from ..errors import InputError
 from .grid import BATCH_ROWS, TEXT, Batch, Grid, batched
 from .limits import MAX_LINE_LENGTH, check_size
-from .numbers import is_text
+from .numbers import STORED, is_number, is_text
 
 SEPARATORS = {"tab": "\t", "semicolon": ";", "bar": "|", "comma": ",", "space": " "}
 _SAMPLE_LINES = 50  # the last ones with digits: the end of a file shows what its data looks like
@@ -22,6 +22,8 @@ _DIGIT = re.compile("[0-9]")
 
 def split_text(text: str, separator: str | None) -> tuple[Grid, str]:
     """The cells, and the separator that was given or found."""
+    if STORED in text:
+        raise InputError("It holds null characters, so it is damaged or not text.")
     check_size(text.count("\n") // 3, 0)  # leaves room for empty lines between the rows
     lines = text.split("\n")
     if max(map(len, lines)) > MAX_LINE_LENGTH:
@@ -63,8 +65,8 @@ def _rows(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
         raise InputError(f"Line {line} cannot be split into cells: {error}.") from error
 
 
-def _fit(sample: list[str], separator: str) -> tuple[bool, int]:
-    """Whether the separator splits the usual line, and how many lines it turns into numbers.
+def _fit(sample: list[str], separator: str) -> tuple[bool, int, bool]:
+    """Whether it splits the usual line, how many lines become numbers, and whether any cell does.
 
     The second part tells "1,5 2,5" from "1, 5, 2". A tie goes to the earlier of SEPARATORS.
     """
@@ -75,4 +77,4 @@ def _fit(sample: list[str], separator: str) -> tuple[bool, int]:
     widths = Counter(len(row) for row in rows)
     usual = max(widths, key=widths.__getitem__, default=0)
     numeric = sum(len(row) == usual and not any(is_text(c.strip()) for c in row) for row in rows)
-    return usual > 1, numeric
+    return usual > 1, numeric, any(is_number(cell.strip()) for row in rows for cell in row)

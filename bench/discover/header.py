@@ -20,7 +20,7 @@ class Layout(NamedTuple):
     notes: list[str]
 
 
-def find_layout(grid: Grid, header: Header) -> Layout:
+def find_layout(grid: Grid, header: Header, separator: str | None) -> Layout:
     # The end of a file shows what its data looks like, however long the titles are.
     from_end = map(grid.row, range(len(grid))[:-MAX_HEADING_LINES:-1])
     sample = list(islice((row for row in from_end if any(map(is_number, row))), _SAMPLE_ROWS))
@@ -63,7 +63,7 @@ def find_layout(grid: Grid, header: Header) -> Layout:
         names = [f"x{k}" for k in range(1, width + 1)]
         notes.append(f"No header: the columns are named x1 to x{width}, from the left.")
         return Layout(names, first, notes)
-    return Layout(_names(grid, at, first, width), first, notes)
+    return Layout(_names(grid, at, first, width, separator), first, notes)
 
 
 def _wordiest_row(grid: Grid, words: dict[int, int], width: int, numeric: int) -> int:
@@ -104,13 +104,16 @@ def _header_or_data(line: int) -> InputError:
     )
 
 
-def _names(grid: Grid, at: int, first: int, width: int) -> list[str]:
+def _names(grid: Grid, at: int, first: int, width: int, separator: str | None) -> list[str]:
     names = [" ".join(shown(cell).split()) for cell in grid.row(at)]
     if names[0] == "#" and len(names) > width:  # numpy.savetxt writes the header as a comment
         del names[0]
     names[0] = names[0].removeprefix("# ")
-    if len(names) == width - 1 and grid.row(first)[-1]:  # R leaves out the row names' header
-        names.insert(0, "")
+    # R gives row names no header. Between commas, an unquoted 1,5 leaves the header short too.
+    if len(names) == width - 1 and grid.row(first)[-1]:
+        labels = grid.column(0, first)[:_SAMPLE_ROWS].to_pylist()
+        if separator != "comma" or all(is_text(c) or c == str(k) for k, c in enumerate(labels, 1)):
+            names.insert(0, "")
     if any(names[width:]) or any(grid.row(first)[len(names) : width]):
         raise InputError(
             f"The header on line {grid.lines[at]} has {counted(len(names), 'cell')}, but the rows "

@@ -37,16 +37,20 @@ def is_text(cell: str) -> bool:
     return not is_number(cell) and cell.lower() not in MISSING
 
 
-def decimal_mark(columns: dict[str, pa.Array], places: pd.Index, points_may_group: bool) -> str:
-    """The one decimal mark that fits the table. 1,234 alone fits both, and is refused."""
-    with_commas = {name: cells for name, cells in columns.items() if _holds(cells, ",")}
-    if not with_commas and not points_may_group:
-        return "."
+def decimal_mark(
+    columns: dict[str, pa.Array], places: pd.Index, points_may_group: bool
+) -> tuple[str, list[str]]:
+    """The decimal mark that fits the table, and notes. 1,234 alone fits both, and is refused."""
+    columns = {name: cells for name, cells in columns.items() if not _all_stored(cells)}
+    if not points_may_group and not any(_holds(cells, ",") for cells in columns.values()):
+        return ".", []
+    holding = {mark: [name for name in columns if _holds(columns[name], mark)] for mark in _OTHER}
 
-    def example(among: dict[str, pa.Array], point: bool, comma: bool) -> str | None:
-        """The first cell with a mark that is a number under just the readings asked for."""
-        for name, cells in among.items():
-            found = pc.match_substring_regex(cells, "[.,]")
+    def example(marks: str, point: bool, comma: bool) -> str | None:
+        """The first cell with one of `marks` that is a number under just the readings asked for."""
+        for name in (name for mark in marks for name in holding[mark]):
+            cells = columns[name]
+            found = pc.match_substring_regex(cells, f"[{marks}]")
             for mark, wanted in ((".", point), (",", comma)):
                 fits = pc.match_substring_regex(cells, _NUMBER[mark])
                 found = pc.and_(found, pc.equal(fits, wanted))
@@ -54,25 +58,28 @@ def decimal_mark(columns: dict[str, pa.Array], places: pd.Index, points_may_grou
                 return f"{cells[row].as_py()!r} ({places.name} {places[row]}, column {name!r})"
         return None
 
-    point = example(columns, point=True, comma=False)
-    comma = example(with_commas if point else columns, point=False, comma=True)
+    point, comma = example(".", point=True, comma=False), example(",", point=False, comma=True)
     if point and comma:
         raise InputError(f"It mixes decimal points, as in {point}, and commas, as in {comma}.")
-    if not point and not comma and (unclear := example(columns, point=True, comma=True)):
+    unclear = example("," if point else "." if comma else ",.", point=True, comma=True)
+    if unclear and not (point or comma):
         raise InputError(
             f"The mark in {unclear} could be a decimal mark or separate thousands. "
             "Say which is the decimal mark with --decimal point or --decimal comma."
         )
-    return "," if comma else "."
+    notes = ["Read commas as decimal marks."] if comma else []
+    if unclear:
+        notes.append(f"Read the mark in {unclear} as separating thousands, given {point or comma}.")
+    return "," if comma else ".", notes
 
 
 def parse_column(cells: pa.Array, mark: str) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
     """The values, NaN where a cell is missing or text, and which cells are text."""
-    stored = pc.ends_with(cells, STORED)
-    if mark == "." or pc.all(stored).as_py():
+    if mark == "." or _all_stored(cells):
         with suppress(pa.ArrowInvalid):  # plain numbers, the usual case, need no patterns
             values = pc.utf8_rtrim(cells, STORED).cast(pa.float64()).to_numpy()
             return values, np.zeros(len(cells), bool)
+    stored = pc.ends_with(cells, STORED)
     valid = pc.or_(stored, pc.match_substring_regex(cells, _NUMBER[mark]))
     plain = pc.replace_substring_regex(cells, f"[{_OTHER[mark]}{_SPACES}]", "")
     plain = pc.replace_substring(pc.replace_substring(plain, "−", "-"), mark, ".")
@@ -89,3 +96,7 @@ def shown(cell: str) -> str:
 
 def _holds(cells: pa.Array, mark: str) -> bool:
     return bool(pc.any(pc.match_substring(cells, mark)).as_py())
+
+
+def _all_stored(cells: pa.Array) -> bool:
+    return bool(pc.all(pc.ends_with(cells, STORED)).as_py())

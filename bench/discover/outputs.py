@@ -11,7 +11,7 @@ import pandas as pd
 from ..errors import InputError
 from ..files import Outputs, write_csv
 from ..report.drawing import draw_difference, draw_graph
-from ..report.templating import _TEMPLATES
+from ..report.templating import TEMPLATES
 from . import terminal
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def write_files(found: "Discovery", outputs: Outputs) -> None:
     for name, drawing in drawings.items():
         for suffix in _PICTURES:
             drawing.save(outputs.path(f"{name}.{suffix}"))
-    page = _TEMPLATES.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
+    page = TEMPLATES.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
     outputs.write_text("report.html", page.render(found=found, drawings=drawings, text=terminal))
 
 

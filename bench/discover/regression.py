@@ -31,10 +31,14 @@ def least_squares(X: Matrix, edges: Flags) -> Matrix:
 
 def effects(weights: Matrix) -> tuple[Matrix, Flags]:
     """Total effects, NaN where an open direction hides one, and which pairs have a path."""
-    edges = weights != 0
-    reaches = np.isfinite(shortest_path(edges, unweighted=True))
-    open_nodes = ~settled(edges)
-    total = total_effects(np.where(open_nodes[:, None], 0.0, weights))
-    has_path = reaches & ~np.eye(len(edges), dtype=bool)
-    through_open = reaches[:, open_nodes].astype(float) @ has_path[open_nodes] > 0
-    return np.where(through_open, np.nan, total), has_path
+    open_nodes = ~settled(weights != 0)
+    known = np.where(open_nodes[:, None], 0.0, weights)
+    has_path = _reaches(weights != 0) & ~np.eye(len(weights), dtype=bool)
+    # From the source to another open node, and on from there along known edges.
+    through_open = _reaches(known != 0)[:, open_nodes].astype(float) @ has_path[open_nodes] > 0
+    return np.where(through_open, np.nan, total_effects(known)), has_path
+
+
+def _reaches(edges: Flags) -> Flags:
+    reached: Flags = np.isfinite(shortest_path(edges, method="D", unweighted=True))
+    return reached

@@ -56,7 +56,7 @@ def read_table(
         if not len(grid):
             raise InputError("It is empty.")
 
-        layout = find_layout(grid, header)
+        layout = find_layout(grid, header, separator)
         named, left_out = named_columns(grid, layout)
         notes += layout.notes + left_out
         names = [name for name, _ in named]
@@ -70,9 +70,11 @@ def read_table(
         places = pd.Index(grid.lines[layout.first_row :], name="line")
         # Only spreadsheets group thousands with points, and they never separate cells like this.
         points_may_group = separator not in ("comma", "space")
-        mark = DECIMAL_MARKS[decimal] if decimal else decimal_mark(cells, places, points_may_group)
-        if mark == ",":
-            notes.append("Read commas as decimal marks.")
+        if decimal:
+            mark = DECIMAL_MARKS[decimal]
+        else:
+            mark, on_marks = decimal_mark(cells, places, points_may_group)
+            notes += on_marks
         frame, not_numeric = parse_columns(cells, places, mark, short)
         return usable(frame, not_numeric, drop_incomplete, notes)
     except (InputError, OSError) as error:

@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import networkx as nx
@@ -88,7 +89,7 @@ def test_sachs_needs_no_file_and_no_folder(table, capsys):
 def test_names_stay_text_in_every_file(table, tmp_path):
     names = ["=1+1", '<script>"x"&amp;', r"$\frac$ a:b\N", "温度 node"]
     found = discover(table.set_axis(names, axis=1), "out", algorithm="mine.py:chain", resamples=0)
-    expected = set(zip(names, names[1:], strict=False))
+    expected = set(pairwise(names))
     assert set(found.to_networkx().edges) == set(nx.read_graphml("out/graph.graphml").edges)
     for name in "graph.graphml", "graph.dot", "edges.csv":
         assert set(load(tmp_path / "out" / name).edges) == expected

@@ -135,6 +135,7 @@ def test_a_refusal_names_the_cause_and_an_option_settles_it(read, content, messa
         ("a,b,a\n" + BODY, "Several columns are named 'a'"),
         (CSV + "1,2,3,4\n", "Line 6 has 4 cells"),
         (CSV.replace(".", ","), "has 3 cells, but the rows have 6"),
+        ("a,b\n1,234,2\n2,500,7\n9,750,1\n", "has 2 cells, but the rows have 3"),
         (GERMAN.replace("0,25", "0.25"), "mixes decimal points"),
         ("2019,2020,2021\n" + BODY, "Line 1 could be the header or data"),
         ("x,2.5,3.5\n" + BODY, "Line 1 could be the header or data"),
@@ -155,6 +156,25 @@ def test_a_mark_before_three_digits_is_not_guessed(read, mark, decimal, other):
         read(content)
     assert read(content, decimal=decimal).a[0] == 1.234
     assert read(content, decimal=other).a[0] == 1234
+
+
+def test_other_cells_can_settle_a_mark_and_a_note_says_so(read):
+    table = read("a;b\n1.234;5\n987;2,5\n12;4\n")
+    assert list(table.a) == [1234, 987, 12]
+    assert "'1.234' (line 2, column 'a') as separating thousands" in table.attrs["notes"][1]
+
+
+def test_other_code_pages_are_read_by_name(read):
+    assert list(read(("温度,压力,体积\n" + BODY).encode("gbk"), encoding="gbk"))[1] == "压力"
+
+
+def test_a_sheet_of_remarks_is_passed_over_with_a_note(tmp_path):
+    with pd.ExcelWriter(tmp_path / "book.xlsx", engine="openpyxl") as book:
+        pd.DataFrame({"About": ["Trial 7"]}).to_excel(book, sheet_name="Read me", index=False)
+        CLEAN.to_excel(book, sheet_name="data", index=False)
+    table = read_table(tmp_path / "book.xlsx")
+    assert table.equals(CLEAN)
+    assert table.attrs["notes"] == ["Read sheet 'data', the only one with numbers."]
 
 
 def test_a_mistyped_column_gets_the_nearest(read):
