@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError, unknown
-from .limits import MIN_ROWS, check_size
+from .limits import MAX_MAGNITUDE, MIN_ROWS, check_size
 from .wording import counted, listed, quoted
 
 Names = Sequence[str] | None
@@ -61,7 +61,7 @@ def usable(
     incomplete = missing.any(axis=1)
     complete = frame[~incomplete] if incomplete.any() else frame
     if len(complete) >= MIN_ROWS and (drop_incomplete or not incomplete.any()):
-        problems += _without_information(complete)
+        problems += _degenerate(complete)
     messages = [f"Columns that cannot be used: {listed(problems)}. {_LEAVE_OUT}"] * bool(problems)
     if incomplete.any():
         rows = f"{incomplete.sum():,} of {counted(len(frame), 'row')}"
@@ -91,13 +91,16 @@ def _where(flags: "pd.Series[bool]") -> str:
     return f"({flags.index.name} {listed(flags.index[flags], most=3)})"
 
 
-def _without_information(frame: pd.DataFrame) -> list[str]:
-    """Constant columns, and copies of an earlier column in any units."""
+def _degenerate(frame: pd.DataFrame) -> list[str]:
+    """Constant columns, those of extreme size, and copies of an earlier column in any units."""
     constant = frame.min() == frame.max()
     problems = [f"{name!r} is constant" for name in frame.columns[constant]]
     names, values = frame.columns[~constant], frame.loc[:, ~constant].to_numpy()
+    sizes = np.abs(values).max(axis=0)
+    extreme = (sizes > MAX_MAGNITUDE) | (sizes < 1 / MAX_MAGNITUDE)
+    problems += [f"{name!r} is too large or small to compute with" for name in names[extreme]]
     if len(names) > 1:
-        correlation = np.corrcoef(values / np.abs(values).max(axis=0), rowvar=False)
+        correlation = np.corrcoef(values / sizes, rowvar=False)
         copies = np.tril(np.abs(correlation) > 1 - 1e-12, -1)
         for k in np.flatnonzero(copies.any(axis=1)).tolist():
             problems.append(f"{names[k]!r} duplicates {names[copies[k].argmax()]!r}")

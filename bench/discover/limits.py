@@ -8,7 +8,8 @@ MAX_CELLS = 20_000_000
 MAX_MEGABYTES = 500  # unpacked
 MAX_LINE_LENGTH = 1_000_000
 MAX_HEADING_LINES = 1_000
-MIN_ROWS = 3
+MIN_ROWS = 4
+MAX_MAGNITUDE = 1e100  # squares of values, and ratios of units, must still be floats
 
 
 def check_size(rows: int, columns: int) -> None:

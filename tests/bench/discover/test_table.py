@@ -109,6 +109,7 @@ def with_column(cells, name="d"):
         (with_column([1, 2, "<5", 3]), r"'<5' on line 4", {"exclude": ["d"]}),
         (with_column(["2024-01-31"] * 4), "'d' holds dates", {"columns": ["a,b", "c"]}),
         (with_column(7), "'d' is constant", {"exclude": ["d"]}),
+        (with_column([1e200, 5, 3, 2]), "'d' is too large", {"exclude": ["d"]}),
         (with_column(np.nan), "'d' is empty", {"exclude": ["d"]}),
         (with_column(CLEAN.a * 1.8 + 32), "'d' duplicates 'a'", {"exclude": ["d"]}),
         (with_column([1, np.inf, 3, 2]), r"'d' is infinite \(line 3\)", {"exclude": ["d"]}),
@@ -151,7 +152,7 @@ def test_refusals(read, content, message):
     ("mark", "decimal", "other"), [(",", "comma", "point"), (".", "point", "comma")]
 )
 def test_a_mark_before_three_digits_is_not_guessed(read, mark, decimal, other):
-    content = f"a;b\n1{mark}234;5\n987;2\n12;4\n"
+    content = f"a;b\n1{mark}234;5\n987;2\n12;4\n7;7\n"
     with pytest.raises(InputError, match=r"line 2, column 'a'.*--decimal"):
         read(content)
     assert read(content, decimal=decimal).a[0] == 1.234
@@ -159,8 +160,8 @@ def test_a_mark_before_three_digits_is_not_guessed(read, mark, decimal, other):
 
 
 def test_other_cells_can_settle_a_mark_and_a_note_says_so(read):
-    table = read("a;b\n1.234;5\n987;2,5\n12;4\n")
-    assert list(table.a) == [1234, 987, 12]
+    table = read("a;b\n1.234;5\n987;2,5\n12;4\n7;7\n")
+    assert list(table.a) == [1234, 987, 12, 7]
     assert "'1.234' (line 2, column 'a') as separating thousands" in table.attrs["notes"][1]
 
 
@@ -187,13 +188,14 @@ def test_xlsx(tmp_path):
     with pd.ExcelWriter(path, engine="openpyxl") as book:
         CLEAN.to_excel(book, sheet_name="data", startrow=2, startcol=1)
         book.sheets["data"]["A1"] = "Trial 7"
-        CLEAN.assign(d=pd.Timestamp("2024-01-31")).to_excel(book, sheet_name="dated", index=False)
-        pd.DataFrame({"a": [1.234, "2,5", 7.5], "b": [1, 5, 2]}).to_excel(book, sheet_name="typed")
+        CLEAN.assign(d=pd.Timestamp("2024-01-31")).to_excel(book, sheet_name="dated", startrow=3)
+        typed = pd.DataFrame({"a": [1.234, "2,5", 7.5, 0], "b": [1, 5, 2, 2]})
+        typed.to_excel(book, sheet_name="typed")
     with pytest.raises(InputError, match=r"several sheets: 'data', 'dated', 'typed'.*--sheet"):
         read_table(path)
     assert read_table(path, sheet="data").equals(CLEAN)
-    assert list(read_table(path, sheet="typed").a) == [1.234, 2.5, 7.5]
-    with pytest.raises(InputError, match=r"'d' holds dates.*line 2"):
+    assert list(read_table(path, sheet="typed").a) == [1.234, 2.5, 7.5, 0]
+    with pytest.raises(InputError, match=r"'d' holds dates.*line 5"):
         read_table(path, sheet="dated")
 
 
