@@ -45,8 +45,7 @@ def run(
             methods[name] = {"target" if ":" in method else "base": method} | methods.get(name, {})
         elif hasattr(method, "get_params") and not inspect.isclass(method):
             objects[name] = type(method)
-            params = {k: v for k, v in method.get_params(deep=False).items() if v is not None}
-            methods[name] = {"params": params} | methods.get(name, {})
+            methods[name] = {"params": _params(name, method)} | methods.get(name, {})
     objects = {name: method for name, method in objects.items() if not isinstance(method, str)}
 
     request = Request(config_dir=str(config_dir) if config_dir else None, values=_plain(keys))
@@ -79,6 +78,19 @@ def _names(items: Any, passed: dict[str, Any]) -> list[str]:
         passed[name] = item
         names.append(name)
     return names
+
+
+def _params(name: str, estimator: Any) -> dict[str, Any]:
+    params = dict(estimator.get_params(deep=False))
+    if params.get("random_state") is None:
+        params.pop("random_state", None)  # so that each data set brings its own
+    for key, value in params.items():
+        if not isinstance(value, str | int | float | np.number | None):
+            raise InputError(
+                f"{name}'s {key} is no number or text, so it cannot be stored as a setting. "
+                "Pass a function that builds and fits the estimator instead."
+            )
+    return params
 
 
 def _plain(value: Any) -> Any:

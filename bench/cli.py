@@ -1,5 +1,7 @@
 """The command line. Each command's module is imported only when that command runs."""
 
+import atexit
+import gc
 import os
 import sys
 from argparse import ArgumentParser, Namespace
@@ -24,6 +26,11 @@ class _Parser(ArgumentParser):
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit status: 0 done; 1 fits failed or a check fell short; 2 bad input."""
+    if argv is None:
+        # The process is ours. Collecting garbage among the libraries' objects, as they are
+        # imported and again at the exit, would take a third of a small run's time.
+        gc.set_threshold(30_000)
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
@@ -36,16 +43,19 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
-    except ValueError as error:
-        from . import algorithms, networks
-
-        if not isinstance(error, InputError | networks.NetworkError) and not isinstance(
-            error, algorithms.DataError
-        ):
+    except (ValueError, OSError) as error:
+        if not _is_the_users_to_fix(error):
             raise
         print(f"Error: {error}", file=sys.stderr)
         return 2
     return status
+
+
+def _is_the_users_to_fix(error: Exception) -> bool:
+    from . import algorithms, networks
+
+    known = isinstance(error, InputError | networks.NetworkError | OSError)
+    return known or isinstance(error, algorithms.DataError)  # only this one imports NumPy
 
 
 def _parse(argv: list[str]) -> Namespace:

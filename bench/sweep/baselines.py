@@ -18,7 +18,7 @@ _PACKAGE = Path(__file__).parents[1]
 # The wheel carries the checkout's published scores as bench/published/.
 _PUBLISHED = (_PACKAGE / "published", _PACKAGE.parent / "results" / "published" / "extended")
 # Every network and method, with n below and above the number of nodes, in about half a minute.
-_FIXED_PART = ["experiment=extended", "sample_sizes=[50,200]", "repetitions=3"]
+_FIXED_PART = ["experiment=extended", "sample_sizes=[50,200,500]", "repetitions=3"]
 
 
 @dataclass

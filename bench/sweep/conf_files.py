@@ -8,6 +8,7 @@ from ..errors import InputError, unknown
 from .schema import explain
 
 BUILT_IN = Path(str(resources.files("bench.conf")))
+MAX_BYTES, MAX_VALUES = 1_000_000, 20_000
 
 
 def conf_files(group: str, name: str, config_dir: Path | None) -> list[Path]:
@@ -34,15 +35,30 @@ def unknown_name(
 def read_yaml(file: Path) -> dict[str, Any]:
     from omegaconf import OmegaConf
     from omegaconf.errors import OmegaConfBaseException
-    from yaml import YAMLError
+    from yaml import SafeLoader, YAMLError, compose
 
     try:
+        with file.open(encoding="utf-8") as stream:
+            if file.stat().st_size > MAX_BYTES or _too_many_values(compose(stream, SafeLoader)):
+                raise InputError(f"{file} is past the limit of 1 MB or {MAX_VALUES:,} values.")
         values = OmegaConf.to_container(OmegaConf.load(file))
     except (OSError, UnicodeError, RecursionError, YAMLError, OmegaConfBaseException) as error:
         raise InputError(f"Cannot read {file} as YAML in UTF-8: {explain(error)}") from error
     if not isinstance(values, dict):
         raise InputError(f"{file} must hold 'key: value' pairs.")
     return {str(key): value for key, value in values.items()}
+
+
+def _too_many_values(root: Any) -> bool:
+    """Aliases count each time that they are used, as OmegaConf copies them."""
+    pending = [root]
+    for _ in range(MAX_VALUES):
+        if not pending:
+            return False
+        node = pending.pop()
+        parts = node if isinstance(node, tuple) else getattr(node, "value", "")
+        pending += [] if isinstance(parts, str) else parts
+    return True
 
 
 def _files(group: str, config_dir: Path | None) -> list[Path]:

@@ -71,11 +71,11 @@ def _for_hydra(override: str) -> str:
     check_keys(Config, [top])
     if not value:
         raise InputError(f"{key}= has no value.")
-    if (key in _LISTS or (top == "data" and "," in value)) and value[0] not in "[{":
+    if (key in _LISTS or (top == "data" and "," in value)) and not set(value) & set("[{("):
         value = f"[{value}]"
     try:
         if OverridesParser.create().parse_override(f"{key}={value}").is_sweep_override():
-            raise InputError(f"{key} takes one value, not {value}.")
+            raise InputError(f"{key} takes one value or one [list], not {value}.")
     except (HydraException, RecursionError) as error:
         hint = " Give files with --network or --algorithm." if key in _LISTS else ""
         raise InputError(

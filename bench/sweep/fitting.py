@@ -1,5 +1,6 @@
 """What a worker process does: draw data sets, fit methods, and report each step."""
 
+import gc
 import os
 import random
 import time
@@ -53,6 +54,8 @@ def serve(bench: Bench, pipe: Connection, inherited: bool) -> None:
     ready = set(bench.methods) if inherited else set()
     if not inherited and sampler_digest() != bench.sampler_digest:
         raise InputError("A worker has another version of lingam-bench or NumPy than this run.")
+    gc.freeze()  # or one unlucky fit would be charged for a sweep over every library's objects
+    gc.set_threshold(2000)  # Python's usual pace, whatever the parent's: fits hold large arrays
     key = None
     while True:
         for job in pipe.recv():
@@ -60,6 +63,7 @@ def serve(bench: Bench, pipe: Connection, inherited: bool) -> None:
             if job.algorithm not in ready:
                 method.check_unchanged()
                 method.prepare(lambda: None)
+                gc.freeze()
                 ready.add(job.algorithm)
             if is_new := job.key != key:
                 key, drawn = job.key, bench.sampler.draw(job.key)

@@ -100,13 +100,20 @@ class Method:
         return replace(self, target=target)
 
     def check_params(self) -> None:
-        found, params = self._callable, self.settings.params
+        found: Any = self._callable
+        params = self.settings.params
         if inspect.isclass(found) and not hasattr(found, "fit"):
             raise InputError(f"{self.settings.target} is a class without a fit(X) method.")
         takes_any = any(p.kind is p.VAR_KEYWORD for p in self._parameters.values())
         for name in params:
             if not takes_any and not self.accepts(name):
                 raise unknown(f"parameter of {self.info.name}:", str(name), self._parameters)
+        if told := self.info.told:
+            receiver = found.fit if inspect.isclass(found) else found
+            try:
+                inspect.signature(receiver).bind_partial(**{told: None})
+            except TypeError:
+                raise InputError(f"{self.settings.target} takes no '{told}' to be told.") from None
         for name, parameter in self._parameters.items():
             needed = (
                 parameter.default is parameter.empty and parameter.kind is not parameter.VAR_KEYWORD

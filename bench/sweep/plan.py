@@ -139,7 +139,7 @@ def make_plan(
     if not any(cell.repetitions for cell in plan.layout.cells):
         raise InputError("There is nothing to fit: every network is above the methods' max_nodes.")
     # Once, for all workers; it is also where a built-in method refuses an impossible parameter.
-    notice = "Compiling the numerical code. This happens only once."
+    notice = "Compiling numerical code on its first use. Later runs start without this."
     announce = cache(lambda: print(notice, file=sys.stderr))
     for method in methods.values():
         method.prepare(announce)

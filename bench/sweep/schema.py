@@ -1,6 +1,7 @@
 """The keys of an experiment, a method and a real table, with their types and valid values."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
@@ -124,7 +125,13 @@ def explain(error: BaseException) -> str:
         error = error.__cause__
     if key := getattr(error, "full_key", None):
         return f"Bad value for {key}: {str(error).splitlines()[0].rstrip('.')}."
-    return " ".join(str(error).split("Config search path")[0].split())
+    text = re.sub(
+        r"\w+ raised while composing config:|Config search path.*", "", str(error), flags=re.S
+    )
+    text = re.sub(
+        r"\s*full_key: ?(\S*).*", lambda key: key[1] and f" (at {key[1]})", text, flags=re.S
+    )
+    return " ".join(text.split())
 
 
 def refuse_repeats(key: str, values: Iterable[object]) -> None:

@@ -48,6 +48,8 @@ def test_the_default_is_the_papers_1920_fits():
         ("repetitions=0", "at least 1"),
         ("repetitions=2.5", "Bad value for repetitions"),
         ("repetitions=1,2", "one value"),
+        ("sample_sizes=range(3,9)", "one [list]"),
+        ("methods.s2.told=edge_count", "takes no 'edge_count'"),
         ("jobs=0", "at least 1"),
         ("timeout=-1", "positive"),
         ("timeout=nan", "positive"),
@@ -114,6 +116,8 @@ def test_a_users_file_named_like_a_built_in_one_is_used(project):
         ("conf/algorithm/s2.yaml", "params: [1]", "params"),
         ("conf/algorithm/s2.yaml", "direction: row_to_colum", "row_to_column"),
         ("conf/experiment/paper.yaml", "seeds: 1", "Did you mean 'seed'"),
+        ("conf/experiment/paper.yaml", "sample_sizes: 50", r"list.*\(at sample_sizes\)$"),
+        ("conf/experiment/paper.yaml", "data: &itself [*itself]", "past the limit"),
         ("conf/experiment/paper.yaml", "- seed", "key: value"),
     ],
 )
