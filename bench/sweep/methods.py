@@ -109,7 +109,7 @@ class Method:
             if not takes_any and not self.accepts(name):
                 raise unknown(f"parameter of {self.info.name}:", str(name), self._parameters)
         if told := self.info.told:
-            receiver = found.fit if inspect.isclass(found) else found
+            receiver = getattr(found, "fit", found)
             try:
                 inspect.signature(receiver).bind_partial(**{told: None})
             except TypeError:
