@@ -1,3 +1,7 @@
+from .annealed.estimator import AnnealedLiNGAM as AnnealedLiNGAM
+from .controls import GivenOrder as GivenOrder
+from .controls import RandomGraph as RandomGraph
+from .controls import SortAndPrune as SortAndPrune
 from .data import DataError as DataError
 from .direct import DirectLiNGAM as DirectLiNGAM
 from .etpia import ETPIA as ETPIA

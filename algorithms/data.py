@@ -10,6 +10,7 @@ from .arrays import Floats
 
 MIN_ROWS = 4
 MAX_COLUMNS = 5_000
+RIDGE = 0.1
 _NO_NOISE = 1e-13  # a share of unexplained variance that rounding alone can leave
 
 
@@ -34,6 +35,11 @@ class Data:
     @property
     def p(self) -> int:
         return len(self.rows)
+
+    @property
+    def regularised_correlation(self) -> Floats:
+        """Invertible where n ≤ p too, thanks to a ridge that is added only there."""
+        return self.correlation + (self.n <= self.p) * RIDGE * np.eye(self.p)
 
 
 def checked(X: Any) -> Data:

@@ -9,8 +9,6 @@ from .base import CausalEstimator
 from .knowledge import Knowledge
 from .pruning import Pruner, prune
 
-_RIDGE = 0.1  # where n ≤ p, since a plain regression on all the others would leave no residual
-
 
 class GPL(CausalEstimator):
     """Builds the order from its end, taking leaves first and never updating the data.
@@ -26,8 +24,7 @@ class GPL(CausalEstimator):
     def fit(self, X: Any, y: None = None) -> Self:
         self._check_choices(pruner=Pruner)
         data, constraints = self._start(X)
-        ridge = 0 if data.n > data.p else _RIDGE
-        precision = np.linalg.inv(data.correlation + ridge * np.eye(data.p))
+        precision = np.linalg.inv(data.regularised_correlation)
         features = _standardised(np.stack([data.rows, np.abs(data.rows)]))
         remaining, order = np.arange(data.p), np.empty(data.p, np.int64)
         for position in reversed(range(data.p)):

@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 
 from .arrays import Floats, Indices
 from .base import CausalEstimator
-from .data import Data
+from .data import RIDGE, Data
 from .graphs import topological_order
 from .pruning import Pruner, prune
 
@@ -53,17 +53,17 @@ def _log_cosh(sources: Floats) -> tuple[Floats, Floats]:
     return sources, np.subtract(1, slopes, out=slopes).sum(axis=1) / sources.shape[1]
 
 
-def _penalised_ica(data: Data, ridge: float = 0.1, steps: int = 100, rate: float = 0.2) -> Floats:
+def _penalised_ica(data: Data, steps: int = 100, rate: float = 0.2) -> Floats:
     """Unmixing where n ≤ p: the data cannot be whitened, but a ridge keeps the likelihood bounded.
 
     Natural-gradient ascent on the log cosh likelihood, from the regularised whitening matrix.
     """
     identity = np.eye(data.p)
-    eigenvalues, eigenvectors = np.linalg.eigh(data.correlation + ridge * identity)
+    eigenvalues, eigenvectors = np.linalg.eigh(data.regularised_correlation)
     unmixing: Floats = (eigenvectors / np.sqrt(eigenvalues)) @ eigenvectors.T
     for _ in range(steps):
         sources = unmixing @ data.rows
-        pull = np.tanh(sources) @ sources.T / data.n + ridge * unmixing @ unmixing.T
+        pull = np.tanh(sources) @ sources.T / data.n + RIDGE * unmixing @ unmixing.T
         unmixing += rate * (identity - pull) @ unmixing
     return unmixing / data.scales
 

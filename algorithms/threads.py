@@ -17,12 +17,14 @@ class Threads:
         if not isinstance(n_jobs, Integral) or n_jobs == 0:
             raise DataError(f"n_jobs must be a number of threads, or -1 for all, not {n_jobs!r}.")
         self.count: int = n_jobs if n_jobs > 0 else effective_n_jobs(n_jobs)
+        self.stopping = False  # long work should look at this, and give up after Ctrl-C
         self._pool = ThreadPoolExecutor(max(self.count - 1, 1))
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.stopping = True
         self._pool.shutdown(cancel_futures=True)
 
     def share(self, work: Callable[..., None], *arguments: Any) -> None:
@@ -40,6 +42,7 @@ class Threads:
 
         def drain(part: int, parts: int) -> None:
             for item in pending:
-                work(item)
+                if not self.stopping:
+                    work(item)
 
         self.share(drain)

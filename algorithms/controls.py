@@ -1,0 +1,62 @@
+"""Controls: what can be had without causal discovery, or with part of the truth given away."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, Self
+
+import numpy as np
+from sklearn.utils import check_random_state
+
+from .base import CausalEstimator
+from .data import DataError
+from .pruning import Pruner, prune
+
+Key = Literal["variance", "r2"]
+
+
+class SortAndPrune(CausalEstimator):
+    """Sorts by rising variance (Reisach et al. 2021) or R² (Reisach et al. 2023), then prunes."""
+
+    def __init__(self, *, key: Key = "variance", pruner: Pruner = "lasso") -> None:
+        self.key = key
+        self.pruner = pruner
+
+    def fit(self, X: Any, y: None = None) -> Self:
+        self._check_choices(key=Key, pruner=Pruner)
+        data, constraints = self._start(X)
+        if self.key == "variance":
+            order = np.argsort(data.scales)
+        else:  # R² on all the others rises with the precision matrix's diagonal
+            order = np.argsort(np.linalg.inv(data.regularised_correlation).diagonal())
+        return self._finish(data, order, prune(data, order, self.pruner, constraints))
+
+
+class GivenOrder(CausalEstimator):
+    """Prunes along an order that it is told."""
+
+    def __init__(self, *, pruner: Pruner = "lasso") -> None:
+        self.pruner = pruner
+
+    def fit(self, X: Any, y: None = None, *, order: Sequence[int]) -> Self:
+        self._check_choices(pruner=Pruner)
+        data, constraints = self._start(X)
+        if sorted(order) != list(range(data.p)):
+            raise DataError(f"The order must list each of the {data.p} column positions once.")
+        given = np.array(order, np.int64)
+        return self._finish(data, given, prune(data, given, self.pruner, constraints))
+
+
+class RandomGraph(CausalEstimator):
+    """A random acyclic graph with as many edges as it is told."""
+
+    def __init__(self, *, random_state: int | None = None) -> None:
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: None = None, *, edge_count: int) -> Self:
+        data, _ = self._start(X)
+        random = check_random_state(self.random_state)
+        order = random.permutation(data.p)
+        later, earlier = np.tril_indices(data.p, -1)
+        chosen = random.choice(len(later), edge_count, replace=False)
+        parents = np.zeros((data.p, data.p), bool)
+        parents[order[later[chosen]], order[earlier[chosen]]] = True
+        return self._finish(data, order, parents)
