@@ -2,6 +2,7 @@ from .annealed.estimator import AnnealedLiNGAM as AnnealedLiNGAM
 from .controls import GivenOrder as GivenOrder
 from .controls import RandomGraph as RandomGraph
 from .controls import SortAndPrune as SortAndPrune
+from .dagma_linear import dagma as dagma
 from .data import DataError as DataError
 from .direct import DirectLiNGAM as DirectLiNGAM
 from .etpia import ETPIA as ETPIA
@@ -10,6 +11,10 @@ from .graphs import total_effects as total_effects
 from .ica import ICALiNGAM as ICALiNGAM
 from .knowledge import Knowledge as Knowledge
 from .pairwise import PairwiseLiNGAM as PairwiseLiNGAM
+from .partly_directed import boss as boss
+from .partly_directed import flop as flop
+from .partly_directed import ges as ges
+from .partly_directed import pc as pc
 from .resampling import bootstrap as bootstrap
 from .s2 import S2LiNGAM as S2LiNGAM
 from .sources import source_digest as source_digest

@@ -27,8 +27,8 @@ class CausalEstimator(BaseEstimator):  # type: ignore[misc]
         self._names = data.names
         if all(isinstance(name, str) for name in data.names):
             self.feature_names_in_ = np.array(data.names, dtype=object)
-        else:
-            vars(self).pop("feature_names_in_", None)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
         knowledge = getattr(self, "knowledge", None) or Knowledge()
         return data, knowledge.constraints(data.names)
 

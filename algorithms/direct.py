@@ -15,15 +15,24 @@ class DirectLiNGAM(CausalEstimator):
     """Takes the variable most independent of its residuals, by kernel mutual information.
 
     Shimizu et al., JMLR 12, 2011: a low-rank form of `lingam.DirectLiNGAM(measure="kernel")`.
+    That compares residuals of unequal variance under one kernel width, which costs it much of
+    its accuracy. With `standardise`, every residual is first scaled to variance one.
     """
 
-    def __init__(self, *, pruner: Pruner = "lasso", knowledge: Knowledge | None = None) -> None:
+    def __init__(
+        self,
+        *,
+        standardise: bool = False,
+        pruner: Pruner = "lasso",
+        knowledge: Knowledge | None = None,
+    ) -> None:
+        self.standardise = standardise
         self.pruner = pruner
         self.knowledge = knowledge
 
     def fit(self, X: Any, y: None = None) -> Self:
         self._check_choices(pruner=Pruner)
         data, constraints = self._start(X)
-        chooser = MostIndependent(~np.eye(data.p, dtype=bool))
+        chooser = MostIndependent(~np.eye(data.p, dtype=bool), self.standardise)
         order = causal_order(data, chooser, constraints.precedes)
         return self._finish(data, order, prune(data, order, self.pruner, constraints))

@@ -32,13 +32,28 @@ def entropy(rows: Singles, n: int, i: int, a: float, j: int, b: float) -> float:
     return _from_moments(log_cosh / n, odd_moment / n)
 
 
+@inlined
+def _exp(x: float) -> float:
+    """exp(x) for x ≤ 0, to 1e-14. Unlike the C library's, it lets LLVM vectorise the loop."""
+    y, result = max(x, -40.0) / 32, 1.0
+    for k in range(12, 0, -1):
+        result = 1 + result * (y * (1 / k))
+    for _ in range(5):
+        result *= result
+    return result
+
+
 @inner
 def precise_entropy(rows: Floats, i: int, a: float, j: int, b: float) -> float:
     """The same in float64, for the few decisions that float32 cannot settle."""
     n = rows.shape[1]
     log_cosh = odd_moment = 0.0
-    for sample in range(n):
-        u = a * rows[i, sample] + b * rows[j, sample]
-        log_cosh += abs(u) + np.log(0.5 + 0.5 * np.exp(-2 * abs(u)))
-        odd_moment += u * np.exp(-u * u / 2)
+    for block in range(0, n, 512):  # a product of 512 halves is still a float64
+        first, second, product = rows[i, block : block + 512], rows[j, block : block + 512], 1.0
+        for sample in range(len(first)):
+            u = a * first[sample] + b * second[sample]
+            log_cosh += abs(u)
+            product *= 0.5 + 0.5 * _exp(-2 * abs(u))
+            odd_moment += u * _exp(-u * u / 2)
+        log_cosh += np.log(product)
     return _from_moments(log_cosh / n, odd_moment / n)

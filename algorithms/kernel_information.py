@@ -11,7 +11,7 @@ from .graphs import neighbour_lists
 from .jit import inner, kernel
 from .lanes import WIDTH, dot, exp2, load, store
 from .ordering import Residuals, correlation_of
-from .regression import extend_factor, solve_lower, solve_upper
+from .regression import TINY, extend_factor, solve_lower, solve_upper
 
 _SPACING = 0.7  # of the grid, in kernel widths
 _REACH = 2.1  # of a bump, beyond which its square no longer counts
@@ -20,9 +20,13 @@ _FAR = 1e6  # padding lies out here, where every bump is zero
 
 
 class MostIndependent:
-    """Picks the variable that shares the least information with its neighbours' residuals."""
+    """Picks the variable that shares the least information with its neighbours' residuals.
 
-    def __init__(self, linked: Mask) -> None:
+    Unless `standardise` is set, a residual with little variance left looks independent of all.
+    """
+
+    def __init__(self, linked: Mask, standardise: bool = True) -> None:
+        self._standardise = standardise
         self._starts, self._neighbours = neighbour_lists(linked)
         self._means = np.zeros(len(linked))
 
@@ -33,7 +37,7 @@ class MostIndependent:
                 around = self._neighbours[self._starts[j] : self._starts[j + 1]]
                 around = around[residuals.remaining[around]]
                 self._means[j] = mean_information(
-                    residuals.rows, residuals.spreads, j, around, best
+                    residuals.rows, residuals.spreads, j, around, best, self._standardise
                 )
                 best = min(best, self._means[j])
         tied = candidates & (self._means == best)
@@ -41,18 +45,21 @@ class MostIndependent:
 
 
 @kernel
-def mean_information(rows: Floats, spreads: Floats, j: int, around: Indices, bound: float) -> float:
+def mean_information(
+    rows: Floats, spreads: Floats, j: int, around: Indices, bound: float, standardise: bool
+) -> float:
     """The mean information between j and the residuals on it; infinite once it must pass bound."""
     n = rows.shape[1]
     kappa, width = (2e-3, 0.5) if n > 1000 else (2e-2, 1.0)  # as in Shimizu et al. 2011
     ridge = n * kappa / 2
     values = np.full((1, -(-n // WIDTH) * WIDTH), _FAR, np.float32)
     for sample in range(n):
-        values[0, sample] = rows[j, sample] * spreads[j] / width
+        values[0, sample] = rows[j, sample] * (1 if standardise else spreads[j]) / width
     own = _smoother(_features(values, n), ridge)
     information = 0.0
     for i in around:
-        r, scale = correlation_of(rows, i, j), spreads[i] / width
+        r = correlation_of(rows, i, j)
+        scale = (1 / np.sqrt(max(1 - r * r, TINY)) if standardise else spreads[i]) / width
         for sample in range(n):
             values[0, sample] = (rows[i, sample] - r * rows[j, sample]) * scale
         information += _information(own, _features(values, n), ridge) / len(around)

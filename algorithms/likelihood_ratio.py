@@ -10,8 +10,9 @@ from .lanes import dot
 from .ordering import Residuals, correlation_of
 from .regression import TINY
 
-_SINGLE_ERROR = 2e-5  # generous for one float32 ratio; closer calls are settled in float64
-_COLLINEAR = 1e-3  # below this 1 - r², a float32 residual has too few digits
+_SINGLE_ERROR = 1e-6  # of a float32 ratio; closer calls are settled in float64
+# Below these values of 1 - r², float32 has too few digits for r, and for the residual.
+_CORRELATED, _COLLINEAR = 0.2, 1e-5
 
 
 class LeastOpposed:
@@ -38,7 +39,9 @@ class LeastOpposed:
             residuals.changed_at, residuals.step, *graph, candidates, queue, self._ratios,
             self._measured_at, self._totals, self._bound,
         )  # fmt: skip
-        return _best(residuals.rows, residuals.entropies, *graph, candidates, self._totals)
+        return _best(
+            residuals.rows, residuals.entropies, *graph, candidates, self._ratios, self._totals
+        )
 
 
 @inner
@@ -55,6 +58,8 @@ def _ratio(rows: Floats, singles: Singles, entropies: Floats, j: int, i: int) ->
     """R(j → i): positive where j causing i is likelier than the reverse."""
     n = rows.shape[1]
     r = dot(singles, i, singles, j) / n
+    if 1 - r * r < _CORRELATED:
+        r = correlation_of(rows, i, j)
     if 1 - r * r < _COLLINEAR:
         return _precise_ratio(rows, j, i)
     a = 1 / np.sqrt(1 - r * r)
@@ -65,7 +70,7 @@ def _ratio(rows: Floats, singles: Singles, entropies: Floats, j: int, i: int) ->
 @inlined
 def _too_close_to_call(opposition: float, neighbours: int) -> float:
     """The largest opposition that rounding could confuse with this one."""
-    return float((np.sqrt(opposition) + _SINGLE_ERROR * np.sqrt(neighbours)) ** 2)
+    return float((np.sqrt(opposition) * 1.0001 + _SINGLE_ERROR * np.sqrt(neighbours)) ** 2)
 
 
 @lean_kernel
@@ -124,6 +129,7 @@ def _best(
     neighbours: Indices,
     remaining: Mask,
     candidates: Mask,
+    ratios: Floats,
     totals: Floats,
 ) -> int:
     least = np.inf
@@ -141,7 +147,7 @@ def _best(
             if contenders > 1 and least:
                 opposition = 0.0
                 for i in neighbours[starts[j] : starts[j + 1]]:
-                    if remaining[i]:
+                    if remaining[i] and ratios[j, i] < 100 * _SINGLE_ERROR:
                         opposition += min(_precise_ratio(rows, j, i), 0.0) ** 2
             key = (opposition, -totals[1, j], entropies[j])
             if key < best_key:

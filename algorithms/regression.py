@@ -85,7 +85,8 @@ def partial_r2(correlation: Floats, target: int, given: Indices) -> Floats:
     """Each variable's squared partial correlation with the target; 0 for those given."""
     p = len(correlation)
     projections = np.empty((len(given), p))
-    covariance, variance = correlation[target].copy(), np.ones(p)
+    covariance: Floats = correlation[target].copy()
+    variance = np.ones(p)
     for a, member in enumerate(given):
         row = projections[a]
         for j in range(p):

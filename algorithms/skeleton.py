@@ -23,27 +23,34 @@ MAX_TESTS = 2_000  # per ordered pair and depth; the most correlated neighbours 
 def find_skeleton(data: Data, search: Search, alpha: float) -> Mask:
     """A symmetric matrix of the pairs that no tested set of neighbours separates.
 
-    "pc" is PC-stable (Colombo and Maathuis 2014) from the complete graph. "blanket" starts it
-    from the Markov blankets (as Margaritis and Thrun 1999), which spares true edges many tests.
+    "pc" is PC-stable (Colombo and Maathuis 2014). "blanket" finds the Markov blankets first and
+    tests a pair on subsets of the smaller one (Margaritis and Thrun 1999), which spares true
+    edges many tests.
     """
     if search == "pc":
-        linked, first_depth = data.correlation**2 > _critical_r2(data.n, alpha, 0), 1
+        linked = data.correlation**2 > _critical_r2(data.n, alpha, 0)
+        np.fill_diagonal(linked, False)
     else:
-        linked, first_depth = _blankets(data, alpha), 0
-    np.fill_diagonal(linked, False)
-    for depth in range(first_depth, min(MAX_DEPTH, data.n - 4) + 1):
-        starts, neighbours = neighbour_lists(linked)
-        degrees = np.diff(starts)
-        if degrees.max() <= depth:
+        linked = _blankets(data, alpha)
+    for depth in range(min(MAX_DEPTH, data.n - 4) + 1):
+        if search == "pc" or depth == 0:
+            starts, neighbours = _strongest_first(linked, data.correlation)
+        most = np.diff(starts).max()
+        if most <= depth:
             break
-        owners = np.repeat(np.arange(data.p), degrees)
-        neighbours = neighbours[np.lexsort((-abs(data.correlation[owners, neighbours]), owners))]
         pool = depth
-        while pool < degrees.max() and comb(pool + 1, depth) <= MAX_TESTS:
+        while pool < most and comb(pool + 1, depth) <= MAX_TESTS:
             pool += 1
         critical = float(_critical_r2(data.n, alpha, depth))
-        _separate(data.correlation, linked, starts, neighbours, depth, pool, critical)
+        both_ends = search == "pc"
+        _separate(data.correlation, linked, starts, neighbours, both_ends, depth, pool, critical)
     return linked
+
+
+def _strongest_first(linked: Mask, correlation: Floats) -> tuple[Indices, Indices]:
+    starts, neighbours = neighbour_lists(linked)
+    owners = np.repeat(np.arange(len(linked)), np.diff(starts))
+    return starts, neighbours[np.lexsort((-abs(correlation[owners, neighbours]), owners))]
 
 
 def _critical_r2(n: int, alpha: float, given: int | Indices) -> Floats:
@@ -55,14 +62,11 @@ def _critical_r2(n: int, alpha: float, given: int | Indices) -> Floats:
 def _blankets(data: Data, alpha: float) -> Mask:
     # Each step picks the best of p variables, so its test is corrected for that choice.
     sizes = np.arange(min(data.n // 3, data.p))
-    thresholds = _critical_r2(data.n, min(alpha, BLANKET * alpha / data.p), sizes)
+    thresholds = _critical_r2(data.n, alpha / data.p, sizes)
     linked, anyone = np.zeros((data.p, data.p), bool), np.ones(data.p, bool)
     for node in range(data.p):
         linked[node, stepwise(data.correlation, node, anyone, thresholds)] = True
     return linked | linked.T
-
-
-BLANKET = 1.0
 
 
 @kernel
@@ -71,17 +75,18 @@ def _separate(
     linked: Mask,
     starts: Indices,
     neighbours: Indices,
+    both_ends: bool,
     depth: int,
     pool: int,
     critical: float,
 ) -> None:
-    """Unlink each pair that `depth` neighbours of either end make independent."""
+    """Unlink each pair that `depth` neighbours of an end (or of the smaller end) separate."""
     others, picks = np.empty(pool, np.int64), np.empty(depth, np.int64)
     members, factor = np.empty(depth + 2, np.int64), np.empty((depth + 2, depth + 2))
     for i in range(len(linked)):
         around = neighbours[starts[i] : starts[i + 1]]
         for j in around:
-            if not linked[i, j]:
+            if not linked[i, j] or (not both_ends and len(around) > starts[j + 1] - starts[j]):
                 continue
             count = 0
             for other in around[: pool + 1]:

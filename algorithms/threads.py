@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
-from numbers import Integral
 from typing import Any, Self
 
+import numpy as np
 from joblib import effective_n_jobs
 
 from .data import DataError
@@ -14,7 +14,7 @@ class Threads:
     """The calling thread and n_jobs - 1 others. Kernels release the interpreter lock."""
 
     def __init__(self, n_jobs: int = 1) -> None:
-        if not isinstance(n_jobs, Integral) or n_jobs == 0:
+        if not isinstance(n_jobs, int | np.integer) or n_jobs == 0:
             raise DataError(f"n_jobs must be a number of threads, or -1 for all, not {n_jobs!r}.")
         self.count: int = n_jobs if n_jobs > 0 else effective_n_jobs(n_jobs)
         self.stopping = False  # long work should look at this, and give up after Ctrl-C

@@ -28,8 +28,8 @@ class AnnealedLiNGAM(CausalEstimator):
     structure MCMC (Madigan and York 1995; Grzegorczyk and Husmeier 2008).
 
     `chains` walks run until their `disagreement_` is at most `tolerance`, or until each has made
-    `max_sweeps` sweeps of one step per variable. `n_jobs` threads share the chains, with the
-    same result as one.
+    `max_sweeps` sweeps of one step per variable: by default 10,000, and fewer above 300
+    variables. `n_jobs` threads share the chains, with the same result as one.
 
     `edge_probabilities_[i, j]` is the posterior probability of j → i. `adjacency_matrix_` holds
     the pairs that are more likely joined than not, each in its likelier direction, and
@@ -41,7 +41,7 @@ class AnnealedLiNGAM(CausalEstimator):
         *,
         chains: int = 4,
         tolerance: float = 0.01,
-        max_sweeps: int = 10_000,
+        max_sweeps: int | None = None,
         max_parents: int = 20,
         knowledge: Knowledge | None = None,
         random_state: int | None = 0,
@@ -58,13 +58,16 @@ class AnnealedLiNGAM(CausalEstimator):
         self.progress = progress
 
     def fit(self, X: Any, y: None = None) -> Self:
-        self._check_counts(chains=2, max_sweeps=20, max_parents=1)
+        self._check_counts(chains=2, max_parents=1)
+        if self.max_sweeps is not None:
+            self._check_counts(max_sweeps=20)
         self._check_share("tolerance")
         data, constraints = self._start(X)
         most = min(self.max_parents, data.n // 3, max(data.p - 1, 1))
         most = max(most, int(constraints.required.sum(axis=1).max()))
         if most > MAX_PARENTS:
             raise DataError(f"A variable can have at most {MAX_PARENTS} parents, not {most}.")
+        budget = self.max_sweeps or min(10_000, max(3_000_000 // data.p, 2_000))
         seeds = check_random_state(self.random_state).randint(2**62, size=self.chains, dtype="i8")
 
         # The chains see the columns in an order of their own, so the table's order gives no cue.
@@ -72,10 +75,10 @@ class AnnealedLiNGAM(CausalEstimator):
         grid, back = np.ix_(inward, inward), np.ix_(*[np.argsort(inward)] * 2)
         shuffled = replace(data, rows=data.rows[inward], correlation=data.correlation[grid])
         rules = Constraints(*(matrix[grid] for matrix in vars(constraints).values()))
-        bar = tqdm(desc="Searching", total=self.max_sweeps, leave=False, disable=not self.progress)
+        bar = tqdm(desc="Searching", total=budget, leave=False, disable=not self.progress)
         with Threads(self.n_jobs) as threads, bar:
             population = Population(shuffled, rules, most, seeds, threads)
-            posterior = sample_posterior(population, self.tolerance, self.max_sweeps, bar.update)
+            posterior = sample_posterior(population, self.tolerance, budget, bar.update)
         shapes = population.shape_posterior().mean(axis=0).argmax(axis=1)[np.argsort(inward)]
 
         self.edge_probabilities_ = probabilities = posterior.probabilities[back]

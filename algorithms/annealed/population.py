@@ -1,5 +1,6 @@
 """Several chains over graphs that share one model, and what they learn about it."""
 
+from copy import deepcopy
 from queue import SimpleQueue
 
 import numpy as np
@@ -81,10 +82,7 @@ class Population:
         self, heat: float, sweeps: int, nodes: Indices, counts: Singles | None = None
     ) -> None:
         """Walk every chain, changing the parents of `nodes` only, and tally into counts[chain]."""
-        data, (allowed, required) = (
-            self.data,
-            (self._constraints.allowed, self._constraints.required),
-        )
+        data, allowed, required = self.data, self._constraints.allowed, self._constraints.required
         penalties = self.penalties() * max(heat, _LEAST_PENALTY)
         with np.errstate(divide="ignore"):
             log_visits = np.log(np.bincount(nodes, minlength=data.p))
@@ -115,7 +113,7 @@ class Population:
         self._threads.each(advance_one, range(len(self.chains)))
 
     def snapshot(self) -> list[Chain]:
-        return [Chain(*(np.copy(part) for part in chain)) for chain in self.chains]
+        return deepcopy(self.chains)
 
     def graft(self, earlier: list[Chain]) -> None:
         """Where a chain is stuck far below another in some region, give it the other's families."""

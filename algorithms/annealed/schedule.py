@@ -30,7 +30,7 @@ def sample_posterior(
     p = population.data.p
     everyone = np.ones(p, bool)
     counts = np.zeros((len(population.chains), p, p), np.float32)
-    used = tallies = 0
+    used, tallies = 0, 0.0
     sweeps, unsettled = min(_FIRST_ROUND, max_sweeps), everyone
     while True:
         earlier = population.snapshot() if used else []

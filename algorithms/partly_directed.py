@@ -1,0 +1,42 @@
+"""Methods for Gaussian data from other packages, as functions from a table to a matrix.
+
+They find an equivalence class; an edge that it leaves undirected is returned both ways.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from .arrays import Floats
+from .data import checked
+
+
+def pc(X: Any, alpha: float = 0.05) -> Floats:
+    """PC (Spirtes and Glymour 1991) with Fisher-z tests."""
+    return _from_andrey("pc", X, alpha=alpha)
+
+
+def ges(X: Any, penalty: float = 2.0) -> Floats:
+    """Greedy equivalence search (Chickering 2002); `penalty` multiplies BIC's."""
+    return _from_andrey("ges", X, score_func="local_score_BIC_from_cov", lambda_value=penalty)
+
+
+def boss(X: Any, penalty: float = 2.0, random_state: int = 0) -> Floats:
+    """Best order score search (Andrews et al. 2023)."""
+    score = "local_score_BIC_from_cov"
+    return _from_andrey("boss", X, score_func=score, lambda_value=penalty, seed=random_state)
+
+
+def flop(X: Any, penalty: float = 2.0, restarts: int = 50) -> Floats:
+    """FLOP (Wienöbst, Henckel and Weichwald 2025). It takes no seed, so its runs can differ."""
+    import flopsearch
+
+    marks = flopsearch.flop(np.ascontiguousarray(checked(X).rows.T), penalty, restarts=restarts)
+    return np.array(marks.T != 0, dtype=float)
+
+
+def _from_andrey(method: str, X: Any, **settings: Any) -> Floats:
+    import andrey
+
+    marks = getattr(andrey, method)(checked(X).rows.T, **settings).structure.to_numpy()
+    return np.array(marks.T == 1, dtype=float)  # marks[j, i] is 1 where the end at j is a tail

@@ -1,0 +1,2 @@
+target: bench.algorithms:DirectLiNGAM
+label: DirectLiNGAM (kernel)

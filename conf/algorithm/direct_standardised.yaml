@@ -1,0 +1,3 @@
+base: direct
+label: DirectLiNGAM (kernel, standardised)
+params: {standardise: true}

@@ -1,0 +1,2 @@
+target: bench.algorithms:GPL
+label: GPL (reconstructed)

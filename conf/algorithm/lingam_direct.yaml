@@ -1,0 +1,2 @@
+target: lingam:DirectLiNGAM
+label: lingam.DirectLiNGAM

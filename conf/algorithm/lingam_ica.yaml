@@ -1,0 +1,3 @@
+target: lingam:ICALiNGAM
+label: lingam.ICALiNGAM
+tolerance: 0.15  # where FastICA does not converge, its answer depends on rounding

@@ -1,0 +1,3 @@
+target: bench.algorithms:RandomGraph
+label: Random graph
+told: edge_count

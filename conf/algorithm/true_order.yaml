@@ -1,0 +1,3 @@
+target: bench.algorithms:GivenOrder
+label: True order
+told: order
