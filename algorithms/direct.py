@@ -1,6 +1,6 @@
 """DirectLiNGAM with its original measure of independence."""
 
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -31,7 +31,7 @@ class DirectLiNGAM(CausalEstimator):
         self.knowledge = knowledge
 
     def fit(self, X: Any, y: None = None) -> Self:
-        self._check_choices(pruner=Pruner)
+        self._check_choices(pruner=Pruner, standardise=Literal[True, False])
         data, constraints = self._start(X)
         chooser = MostIndependent(~np.eye(data.p, dtype=bool), self.standardise)
         order = causal_order(data, chooser, constraints.precedes)

@@ -64,7 +64,8 @@ def _ratio(rows: Floats, singles: Singles, entropies: Floats, j: int, i: int) ->
         return _precise_ratio(rows, j, i)
     a = 1 / np.sqrt(1 - r * r)
     forward = entropies[j] + entropy(singles, n, i, a, j, -r * a)
-    return float(entropies[i] + entropy(singles, n, j, a, i, -r * a) - forward)
+    ratio = float(entropies[i] + entropy(singles, n, j, a, i, -r * a) - forward)
+    return ratio if abs(ratio) > _SINGLE_ERROR else _precise_ratio(rows, j, i)
 
 
 @inlined

@@ -10,21 +10,24 @@ import numpy as np
 from .arrays import Floats
 from .data import checked
 
+_BIC = "local_score_BIC_from_cov"
+
 
 def pc(X: Any, alpha: float = 0.05) -> Floats:
     """PC (Spirtes and Glymour 1991) with Fisher-z tests."""
-    return _from_andrey("pc", X, alpha=alpha)
+    return _matrix(_andrey("pc", X, alpha=alpha))
 
 
 def ges(X: Any, penalty: float = 2.0) -> Floats:
     """Greedy equivalence search (Chickering 2002); `penalty` multiplies BIC's."""
-    return _from_andrey("ges", X, score_func="local_score_BIC_from_cov", lambda_value=penalty)
+    return _matrix(_andrey("ges", X, score_func=_BIC, lambda_value=penalty))
 
 
-def boss(X: Any, penalty: float = 2.0, random_state: int = 0) -> Floats:
-    """Best order score search (Andrews et al. 2023)."""
-    score = "local_score_BIC_from_cov"
-    return _from_andrey("boss", X, score_func=score, lambda_value=penalty, seed=random_state)
+def boss(X: Any, penalty: float = 2.0, starts: int = 5, random_state: int = 0) -> Floats:
+    """Best order score search (Andrews et al. 2023): the best-scoring of several starts."""
+    seeds = range(random_state, random_state + starts)
+    runs = (_andrey("boss", X, score_func=_BIC, lambda_value=penalty, seed=seed) for seed in seeds)
+    return _matrix(min(runs, key=lambda run: run.metadata["score"]))
 
 
 def flop(X: Any, penalty: float = 2.0, restarts: int = 50) -> Floats:
@@ -35,8 +38,12 @@ def flop(X: Any, penalty: float = 2.0, restarts: int = 50) -> Floats:
     return np.array(marks.T != 0, dtype=float)
 
 
-def _from_andrey(method: str, X: Any, **settings: Any) -> Floats:
+def _andrey(method: str, X: Any, **settings: Any) -> Any:
     import andrey
 
-    marks = getattr(andrey, method)(checked(X).rows.T, **settings).structure.to_numpy()
-    return np.array(marks.T == 1, dtype=float)  # marks[j, i] is 1 where the end at j is a tail
+    return getattr(andrey, method)(checked(X).rows.T, **settings)
+
+
+def _matrix(result: Any) -> Floats:
+    marks = result.structure.to_numpy()  # marks[j, i] is 1 where the end at j is a tail
+    return np.array(marks.T == 1, dtype=float)

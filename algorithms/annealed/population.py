@@ -35,7 +35,7 @@ class Population:
         threads: Threads,
     ) -> None:
         self.data, self.max_parents = data, max_parents
-        self._constraints, self._threads = constraints, threads
+        self.constraints, self._threads = constraints, threads
         self._scorers = [
             Scorer.create(data, max_parents) for _ in range(min(threads.count, len(seeds)))
         ]
@@ -82,7 +82,7 @@ class Population:
         self, heat: float, sweeps: int, nodes: Indices, counts: Singles | None = None
     ) -> None:
         """Walk every chain, changing the parents of `nodes` only, and tally into counts[chain]."""
-        data, allowed, required = self.data, self._constraints.allowed, self._constraints.required
+        data, allowed, required = self.data, self.constraints.allowed, self.constraints.required
         penalties = self.penalties() * max(heat, _LEAST_PENALTY)
         with np.errstate(divide="ignore"):
             log_visits = np.log(np.bincount(nodes, minlength=data.p))

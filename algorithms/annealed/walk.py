@@ -28,7 +28,8 @@ def walk(
 
 @inlined
 def _rejected(chain: Chain, log_ratio: float) -> bool:
-    return bool(log_ratio < -20 or (log_ratio < 0 and uniform(chain) >= np.exp(log_ratio)))
+    draw = uniform(chain)  # even if unused, or rounding around zero would shift the random stream
+    return bool(log_ratio < -20 or (log_ratio < 0 and draw >= np.exp(log_ratio)))
 
 
 @inlined

@@ -4,7 +4,8 @@ algorithms:
   [annealed, s2, ica, pairwise, etpia, direct, direct_standardised, gpl, pc, ges, boss, flop, dagma,
    lingam_direct, lingam_ica, random, var_sort, r2_sort, true_order]
 methods:
+  boss: {repetitions: 5}
   flop: {repetitions: 10}
-  dagma: {repetitions: 3}
+  dagma: {repetitions: 2}
   lingam_direct: {repetitions: 2}
   lingam_ica: {repetitions: 2}

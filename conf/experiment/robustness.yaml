@@ -3,7 +3,7 @@ figure: robustness
 networks: [alarm, barley, hailfinder, insurance, er-50-4, sf-50-6]  # the last two are denser
 sample_sizes: [100, 500]
 repetitions: 4
-algorithms: [annealed, s2, ica, pairwise, etpia, boss, flop, var_sort]
+algorithms: [annealed, s2, ica, pairwise, etpia, flop, var_sort]
 data_models:
   paper: {}
   uniform noise: {noise: uniform}

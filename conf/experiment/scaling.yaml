@@ -7,4 +7,4 @@ algorithms: [annealed, s2, ica, pairwise, etpia, pc, boss, flop]
 methods:
   ica: {max_nodes: 300}
   flop: {max_nodes: 300, repetitions: 2}
-  boss: {repetitions: 2}
+  boss: {label: BOSS (one start), params: {starts: 1}, repetitions: 2}
