@@ -1,6 +1,6 @@
 """Checking a table, and the standardised form that every method starts from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +27,7 @@ class Data:
     scales: Floats
     correlation: Floats
     names: list[Any]
+    distinct_rows: int  # n, unless repeated rows (as in a bootstrap) make the correlation singular
 
     @property
     def n(self) -> int:
@@ -37,9 +38,14 @@ class Data:
         return len(self.rows)
 
     @property
+    def wide(self) -> bool:
+        """Whether n ≤ p, so that a regression on all other columns leaves no residual."""
+        return self.distinct_rows <= self.p
+
+    @property
     def regularised_correlation(self) -> Floats:
         """Invertible where n ≤ p too, thanks to a ridge that is added only there."""
-        return self.correlation + (self.n <= self.p) * RIDGE * np.eye(self.p)
+        return self.correlation + self.wide * RIDGE * np.eye(self.p)
 
 
 def checked(X: Any) -> Data:
@@ -58,9 +64,18 @@ def checked(X: Any) -> Data:
     rows -= rows.mean(axis=1, keepdims=True)
     spreads = np.sqrt(np.einsum("ij,ij->i", rows, rows) / len(raw))
     rows /= spreads[:, None]
-    data = Data(raw, rows, sizes * spreads, rows @ rows.T / len(raw), names)
-    _refuse_redundant_columns(data)
-    return data
+    data = Data(raw, rows, sizes * spreads, rows @ rows.T / len(raw), names, len(raw))
+    _refuse_copies(data)
+    if (redundant := _redundant_column(data)) is None:
+        return data
+    data = replace(data, distinct_rows=len(np.unique(raw, axis=0)))
+    # Where few rows are distinct, that alone explains it, unless the table is a long one.
+    if data.distinct_rows <= data.p + 1 and data.n < 4 * data.distinct_rows:
+        return data
+    raise DataError(
+        f"Column {names[redundant]!r} is an exact linear combination of the columns before it, "
+        "so it has no noise of its own. Leave one of them out."
+    )
 
 
 def _numbers(X: Any) -> tuple[Floats, list[Any]]:
@@ -87,18 +102,18 @@ def _numbers(X: Any) -> tuple[Floats, list[Any]]:
     return table.astype(float, copy=False), names
 
 
-def _refuse_redundant_columns(data: Data) -> None:
+def _refuse_copies(data: Data) -> None:
     copies = np.abs(data.correlation) > 1 - _NO_NOISE
     if np.count_nonzero(copies) > data.p:
         first, second = (data.names[column] for column in np.argwhere(np.triu(copies, 1))[0])
         raise DataError(f"Column {second!r} duplicates column {first!r}, up to scale and shift.")
-    if data.n > data.p + 1:  # with fewer rows, chance alone can make a column look redundant
-        factor, failed_at = dpotrf(data.correlation, lower=True)
-        unexplained = factor.diagonal() ** 2
-        if failed_at:
-            unexplained[failed_at - 1 :] = 0
-        for column in np.flatnonzero(unexplained < _NO_NOISE):
-            raise DataError(
-                f"Column {data.names[column]!r} is an exact linear combination of the columns "
-                "before it, so it has no noise of its own. Leave one of them out."
-            )
+
+
+def _redundant_column(data: Data) -> int | None:
+    if data.n <= data.p:
+        return None
+    factor, failed_at = dpotrf(data.correlation, lower=True)
+    unexplained = factor.diagonal() ** 2
+    if failed_at:
+        unexplained[failed_at - 1 :] = 0
+    return int(np.argmax(unexplained < _NO_NOISE)) if unexplained.min() < _NO_NOISE else None

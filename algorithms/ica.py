@@ -35,7 +35,7 @@ class ICALiNGAM(CausalEstimator):
         self._check_counts(max_iter=1)
         data, constraints = self._start(X)
         self.converged_ = False
-        unmixing = self._fast_ica(data) if data.n > data.p else _penalised_ica(data)
+        unmixing = _penalised_ica(data) if data.wide else self._fast_ica(data)
         order = _nearest_order(unmixing)
         return self._finish(data, order, prune(data, order, self.pruner, constraints))
 

@@ -27,7 +27,7 @@ class Residuals:
         self.step = 0
         # With n ≤ p, removing every chance correlation would leave nothing after n - 1 steps.
         # An effect is then removed only where BIC finds one.
-        self._least_r2 = 0.0 if data.n > data.p else float(-np.expm1(-np.log(data.n) / data.n))
+        self._least_r2 = float(-np.expm1(-np.log(data.n) / data.n)) if data.wide else 0.0
         _measure_entropies(self.singles, data.n, self.entropies)
 
     def regress_out(self, chosen: int) -> None:

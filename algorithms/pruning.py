@@ -21,11 +21,11 @@ def prune(data: Data, order: Indices, pruner: Pruner, constraints: Constraints) 
         by_ebic = np.ones(data.p, bool)
     else:
         # The lasso's weights and noise estimate come from a full regression, which needs rows.
-        by_ebic = (candidates.sum(axis=1) > data.n // 2) & (data.n <= data.p)
+        by_ebic = (candidates.sum(axis=1) > data.distinct_rows // 2) & data.wide
     parents = adaptive_lasso(data.correlation, data.n, order, candidates & ~by_ebic[:, None])
     # Extended BIC (Chen and Chen 2008, γ = 1): a parent must lower n log RSS by log n + 2 log p.
     least_r2 = -np.expm1(-np.log(data.n * data.p**2) / data.n)
-    thresholds = np.full(min(data.n // 2, data.p), least_r2)
+    thresholds = np.full(min(data.distinct_rows // 2, data.p), least_r2)
     for child in np.flatnonzero(by_ebic).tolist():
         parents[child, stepwise(data.correlation, child, candidates[child], thresholds)] = True
     return parents | constraints.required

@@ -16,7 +16,7 @@ FIT = [*DataKey._fields, "algorithm"]
 
 _PACKAGE = Path(__file__).parents[1]
 # The wheel carries the checkout's published scores as bench/published/.
-_PUBLISHED = (_PACKAGE / "published", _PACKAGE.parent / "results" / "published" / "extended")
+_PUBLISHED = (_PACKAGE / "published", _PACKAGE.parent / "results" / "published")
 # Every network and method, with n below and above the number of nodes, in about half a minute.
 _FIXED_PART = ["experiment=extended", "sample_sizes=[50,200,500]", "repetitions=3"]
 

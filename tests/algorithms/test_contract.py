@@ -43,7 +43,7 @@ def make(name):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_returns_a_graph_in_our_direction(name):
-    sample = simulate(load("child"), 1000, seed=1)
+    sample = simulate(load("asia"), 2000, seed=1)
     method, estimate = fit_by_name(name, sample)
     edges = estimate.matrix != 0
     directed = edges & ~edges.T if method.info.partly_directed else edges
@@ -51,7 +51,7 @@ def test_returns_a_graph_in_our_direction(name):
     if estimate.order:
         assert not np.triu(edges[np.ix_(estimate.order, estimate.order)]).any()
     if name == "random":
-        assert edges.sum() == 25
+        assert edges.sum() == 8
     elif name != "r2_sort":
         right, backwards = (
             score_graph(sample.adjacency_matrix, m, partly_directed=method.info.partly_directed)

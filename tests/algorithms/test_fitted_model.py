@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from bench.algorithms import DataError, PairwiseLiNGAM, bootstrap, total_effects
+from bench.networks import load, simulate
 
 
 @pytest.fixture
@@ -51,3 +52,10 @@ def test_failed_resamples_are_counted_and_support_no_edge(table):
     result = bootstrap(edges, table.astype(float), 30)
     assert 0 < result.failures < 30
     assert result.frequencies.max() <= 1 - result.failures / 30 + 1e-12
+
+
+def test_resamples_with_fewer_distinct_rows_than_columns_are_fitted():
+    X, truth, _ = simulate(load("alarm"), 50, seed=1)
+    result = bootstrap(edges, X, 20)
+    assert result.failures == 0
+    assert result.frequencies[truth != 0].mean() > 3 * result.frequencies[truth == 0].mean()
