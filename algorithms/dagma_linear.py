@@ -10,7 +10,7 @@ from .arrays import Floats
 from .data import checked
 
 
-def dagma(X: Any, lambda1: float = 0.02, w_threshold: float = 0.3) -> Floats:
+def dagma(X: Any, lambda1: float = 0.03, w_threshold: float = 0.3) -> Floats:
     """Bello, Aragam and Ravikumar 2022, on the data as given: it relies on equal noise scales."""
     from dagma.linear import DagmaLinear
 

@@ -3,6 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -40,10 +41,12 @@ def inlined(function: Function) -> Function:
 
 
 def _cached(function: Function, **options: bool) -> Function:
+    compiled = numba.njit(function, no_cfunc_wrapper=True, **options, **_OPTIONS)
     users_setting = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = _cache_folder(inspect.getfile(function), users_setting)
     try:
-        compiled = numba.njit(function, cache=True, no_cfunc_wrapper=True, **options, **_OPTIONS)
+        with suppress(RuntimeError):  # with nowhere to write, each start compiles anew
+            compiled.enable_caching()
     finally:
         numba.config.CACHE_DIR = users_setting
     return cast(Function, compiled)

@@ -69,9 +69,9 @@ def _ratio(rows: Floats, singles: Singles, entropies: Floats, j: int, i: int) ->
 
 
 @inlined
-def _too_close_to_call(opposition: float, neighbours: int) -> float:
+def _too_close_to_call(opposition: float) -> float:
     """The largest opposition that rounding could confuse with this one."""
-    return float((np.sqrt(opposition) * 1.0001 + _SINGLE_ERROR * np.sqrt(neighbours)) ** 2)
+    return float((np.sqrt(opposition) * 1.0001 + 8 * _SINGLE_ERROR) ** 2)
 
 
 @lean_kernel
@@ -97,7 +97,7 @@ def _weigh_candidates(
     for j in queue:
         if not candidates[j] or j % parts != part:
             continue
-        limit = _too_close_to_call(bound[0], len(rows))
+        limit = _too_close_to_call(bound[0])
         opposition = support = 0.0
         for i in neighbours[starts[j] : starts[j + 1]]:
             if remaining[i] and measured_at[j, i] >= max(changed_at[i], changed_at[j]):
@@ -137,7 +137,7 @@ def _best(
     for j in range(len(rows)):
         if candidates[j]:
             least = min(least, totals[0, j])
-    limit = _too_close_to_call(least, len(rows)) if least else 0.0
+    limit = _too_close_to_call(least) if least else 0.0
     contenders = 0
     for j in range(len(rows)):
         contenders += candidates[j] and totals[0, j] <= limit

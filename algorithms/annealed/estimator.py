@@ -40,7 +40,7 @@ class AnnealedLiNGAM(CausalEstimator):
         self,
         *,
         chains: int = 4,
-        tolerance: float = 0.01,
+        tolerance: float = 0.015,
         max_sweeps: int | None = None,
         max_parents: int = 20,
         knowledge: Knowledge | None = None,

@@ -11,6 +11,9 @@ from ..arrays import Floats, Indices, Mask, Singles
 from ..data import Data
 from ..graphs import topological_order
 from ..knowledge import Constraints
+from ..likelihood_ratio import LeastOpposed
+from ..ordering import causal_order
+from ..pruning import prune
 from ..threads import Threads
 from .ballot import SLOTS, draw_up_ballot
 from .local_score import Scorer, score_families, weigh_shapes
@@ -39,7 +42,9 @@ class Population:
         self._scorers = [
             Scorer.create(data, max_parents) for _ in range(min(threads.count, len(seeds)))
         ]
-        self.chains = [_new_chain(constraints.required, max_parents, seed) for seed in seeds]
+        starts = [_ordered_start(data, constraints, max_parents, threads.count)]
+        starts += [constraints.required] * (len(seeds) - 1)
+        self.chains = [_new_chain(*start, max_parents) for start in zip(starts, seeds, strict=True)]
         self.shape_prior = np.full(len(SHAPE_NAMES), 1 / len(SHAPE_NAMES))
         self.expected_edges = min(data.p, data.p * (data.p - 1) / 4)
         self.use_shape_prior(rough=True)
@@ -115,8 +120,12 @@ class Population:
     def snapshot(self) -> list[Chain]:
         return deepcopy(self.chains)
 
-    def graft(self, earlier: list[Chain]) -> None:
-        """Where a chain is stuck far below another in some region, give it the other's families."""
+    def graft(self, earlier: list[Chain]) -> Mask:
+        """Where a chain is stuck far below another in some region, give it the other's families.
+
+        Returns the variables of the regions in which a chain lay very far behind.
+        """
+        stuck = np.zeros(self.data.p, bool)
         penalties, donors = self.penalties(), self.snapshot() + earlier
         for chain in self.chains + donors:
             score_families(self._scorers[0], chain.families, chain.sizes, chain.scores)
@@ -129,17 +138,30 @@ class Population:
                 regions = connected_components(coo_array(parents != offered), directed=False)[1]
                 # Two draws from the same posterior differ too, by more in a larger region.
                 chance = 6 + 3 * np.sqrt(np.bincount(regions))
-                for region in np.flatnonzero(np.bincount(regions, gains) > chance):
+                leads = np.bincount(regions, gains) / chance
+                for region in np.flatnonzero(leads > 1):
                     inside = regions == region
                     grafted = np.where(inside[:, None], offered, parents)
                     if len(topological_order(grafted)) == len(parents):
                         parents = grafted
+                        stuck |= inside & (leads[region] > 3)
                         chain.families[inside] = donor.families[inside]
                         chain.sizes[inside] = donor.sizes[inside]
                         chain.scores[inside] = donor.scores[inside]
+        return stuck
 
 
-def _new_chain(parents: Mask, max_parents: int, seed: int) -> Chain:
+def _ordered_start(data: Data, constraints: Constraints, max_parents: int, n_jobs: int) -> Mask:
+    """Pairwise-LiNGAM's graph: it gets hubs right that a walk from nothing can turn inside out."""
+    if data.wide:  # where that order is poor and slow to find
+        return constraints.required
+    chooser = LeastOpposed(~np.eye(data.p, dtype=bool))
+    order = causal_order(data, chooser, constraints.precedes, n_jobs)
+    parents = prune(data, order, "ebic", constraints)
+    return np.where(parents.sum(axis=1, keepdims=True) > max_parents, constraints.required, parents)
+
+
+def _new_chain(parents: Mask, seed: int, max_parents: int) -> Chain:
     p, sizes = len(parents), parents.sum(axis=1)
     families = np.zeros((p, max_parents + 1), np.int64)
     families[np.arange(max_parents + 1) < sizes[:, None]] = np.nonzero(parents)[1]

@@ -36,7 +36,7 @@ def sample_posterior(
         earlier = population.snapshot() if used else []
         cooling = int(sweeps * _COOLING)
         _cool(population, cooling, unsettled, tick)
-        population.graft(earlier)
+        stuck = population.graft(earlier)
         draws = max((sweeps - cooling) // (2 * TALLY_EVERY), 1)
         counts *= 0.5  # later rounds start from better graphs
         for _ in range(2):
@@ -48,14 +48,15 @@ def sample_posterior(
         probabilities = frequencies.mean(axis=0, dtype=float)
         spread = frequencies.var(axis=0, ddof=1)
         disagreement = float(spread.sum() / max(probabilities.sum(), p / 2))
-        if disagreement <= tolerance or used >= max_sweeps:
+        # Agreement that grafting has brought about is no sign of the best graph.
+        if (disagreement <= tolerance and not stuck.any()) or used >= max_sweeps:
             return Posterior(probabilities, disagreement, used)
         # Monte Carlo variance falls in proportion to the work.
-        sweeps = min(int(used * disagreement / tolerance), max_sweeps - used)
+        sweeps = min(int(used * max(disagreement / tolerance, 1)), max_sweeps - used)
         if max_sweeps - used - sweeps < used:
             sweeps = max_sweeps - used
         disputed = spread >= min(_DISPUTED, spread.max())
-        unsettled = disputed.any(axis=0) | disputed.any(axis=1)
+        unsettled = stuck | disputed.any(axis=0) | disputed.any(axis=1)
         unsettled = unsettled | (probabilities[unsettled] > 0.5).any(axis=0)
 
 

@@ -52,6 +52,7 @@ class Check:
 
     name: str
     findings: tuple[str, ...] | None
+    left_out: int = 0  # columns that have no residual to test
 
     @property
     def title(self) -> str:
@@ -59,7 +60,13 @@ class Check:
 
     @property
     def verdict(self) -> str:
-        return "not tested" if self.findings is None else "FAILED" if self.findings else "passed"
+        if self.findings != ():
+            return "FAILED" if self.findings else "not tested"
+        return (
+            f"passed, but {self.left_out} of the columns went untested"
+            if self.left_out
+            else "passed"
+        )
 
     @property
     def message(self) -> str:
@@ -78,6 +85,7 @@ def check_assumptions(X: Matrix, edges: Flags, names: Sequence[str]) -> list[Che
         "rows": [f"{rows} rows for {columns} columns"] * few_rows,
         "values": _few_values(X, names),
     }
+    left_out = dict.fromkeys(found, 0)
     X = (X - X.mean(axis=0)) / X.std(axis=0)
     residuals = X - X @ np.nan_to_num(least_squares(X, edges)).T
     # A column that its parents determine exactly has only rounding noise for a residual.
@@ -102,7 +110,14 @@ def check_assumptions(X: Matrix, edges: Flags, names: Sequence[str]) -> list[Che
         first, second = np.triu_indices(len(kept), 1)
         pairs = _rejected(dependence.on_each_other(residuals, expanded)[first, second])
         found["residuals"] = [f"{kept[first[k]]} with {kept[second[k]]}" for k in pairs]
-    return [Check(name, tuple(found[name]) if name in found else None) for name in CHECKS]
+    return [
+        Check(
+            name,
+            tuple(found[name]) if name in found else None,
+            left_out.get(name, int((~tested).sum())),
+        )
+        for name in CHECKS
+    ]
 
 
 def _rejected(p_values: Matrix) -> list[int]:

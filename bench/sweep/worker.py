@@ -14,6 +14,7 @@ from multiprocessing.connection import Connection
 
 from joblib.externals.loky import ProcessPoolExecutor
 from threadpoolctl import threadpool_limits
+from tqdm import tqdm
 
 from ..records import DataSet, Fit, Status
 from .fitting import Bench, Job, Outcome, serve
@@ -106,6 +107,7 @@ def _enter(
         end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     _end_with_parent(lifeline)
+    tqdm.set_lock(threading.RLock())  # its own would be a semaphore, leaked when we are killed
     if work[2]:  # a copy has loaded its libraries before any environment could limit them
         os.environ.update(ONE_THREAD)
         threadpool_limits(1)

@@ -1,4 +1,4 @@
 target: bench.algorithms:dagma
 label: DAGMA
-params: {lambda1: 0.02, w_threshold: 0.3}  # as in its authors' example
+params: {lambda1: 0.03, w_threshold: 0.3}  # its package's defaults
 requires: {module: dagma.linear, extra: dagma}

@@ -7,7 +7,6 @@ import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
 from sklearn.base import clone
 
 import bench.conf
@@ -27,9 +26,8 @@ ESTIMATORS = [
 
 
 def fit_by_name(name, sample):
-    needs = yaml.safe_load(FILES[NAMES.index(name)].read_text("utf-8")).get("requires")
-    if needs and not find_spec(needs["module"].partition(".")[0]):
-        pytest.skip(f"{needs['module']} is not installed")
+    if name.startswith("dagma") and not find_spec("dagma"):
+        pytest.skip("DAGMA brings PyTorch, so the tests do not install it")
     method = resolve_method(name)
     truth = nx.DiGraph(sample.adjacency_matrix.T)
     told = {"order": list(nx.topological_sort(truth)), "edge_count": len(truth.edges)}
@@ -60,10 +58,10 @@ def test_returns_a_graph_in_our_direction(name):
         assert right["f1"] > backwards["f1"]
 
 
-@pytest.mark.parametrize("name", sorted(set(NAMES) - REFUSE_FEW_ROWS - {"dagma"}))
+@pytest.mark.parametrize("name", sorted(set(NAMES) - REFUSE_FEW_ROWS))
 def test_runs_with_fewer_rows_than_columns(name):
-    estimate = fit_by_name(name, simulate(load("insurance"), 25, seed=2))[1]
-    assert 0 < np.count_nonzero(estimate.matrix) < 27 * 26 / 2
+    estimate = fit_by_name(name, simulate(load("child"), 19, seed=2))[1]
+    assert 0 < np.count_nonzero(estimate.matrix) < 20 * 19 / 2
 
 
 @pytest.mark.parametrize("name", ESTIMATORS)

@@ -81,3 +81,10 @@ def test_units_change_nothing():
     X = chain(laplace(0))
     X[:, 3] += 0.1 * X[:, 2] ** 2
     assert findings(X * [1e-9, 1, 1e9, 5] + [0, 1e6, 0, 0]) == findings(X)
+
+
+def test_a_pass_says_how_many_columns_had_no_residual():
+    edges = CHAIN.copy()
+    edges[0, 1] = True  # a - b is undirected
+    verdicts = [check.verdict for check in check_assumptions(chain(laplace(0)), edges, NAMES)]
+    assert verdicts == ["passed"] * 2 + ["passed, but 2 of the columns went untested"] * 3

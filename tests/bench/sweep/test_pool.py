@@ -97,3 +97,16 @@ def test_workers_have_one_thread_and_seeded_global_generators(project, monkeypat
 def test_data_that_cannot_be_drawn_stops_the_run_with_its_cause(project):
     with pytest.raises(ValueError, match=r"er-30-20 .*rounding swallows"):
         project.sweep(networks=["er-30-20"], data={"weights": [50, 60]})
+
+
+def test_a_method_with_a_progress_bar_leaks_nothing(project):
+    code = (
+        "from tqdm import trange\n\ndef barred(X):\n    list(trange(1))\n    return 0 * X.T @ X\n"
+    )
+    (project.folder / "barred.py").write_text(code)
+    keys = ["algorithms=[]", "networks=[asia]", "sample_sizes=[20]", "repetitions=1"]
+    run = project.start(
+        "-m", "bench", "run", "--algorithm", "barred.py:barred", *keys, stderr=subprocess.PIPE
+    )
+    assert "leaked" not in run.communicate()[1]
+    assert run.returncode == 0
