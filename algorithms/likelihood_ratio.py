@@ -5,7 +5,7 @@ import numpy as np
 from .arrays import Floats, Indices, Mask, Singles
 from .entropy import entropy, precise_entropy
 from .graphs import neighbour_lists
-from .jit import inlined, inner, lean_kernel
+from .jit import inlined, inner, kernel, lean_kernel
 from .lanes import dot
 from .ordering import Residuals, correlation_of
 from .regression import TINY
@@ -45,12 +45,11 @@ class LeastOpposed:
 
 
 @inner
-def _precise_ratio(rows: Floats, j: int, i: int) -> float:
+def _precise_residual_gap(rows: Floats, j: int, i: int) -> float:
+    """R(j → i) without the two variables' own entropies, in float64."""
     r = correlation_of(rows, i, j)
     a = 1 / np.sqrt(max(1 - r * r, TINY))
-    forward = precise_entropy(rows, j, 1.0, j, 0.0) + precise_entropy(rows, i, a, j, -r * a)
-    backward = precise_entropy(rows, i, 1.0, i, 0.0) + precise_entropy(rows, j, a, i, -r * a)
-    return backward - forward
+    return precise_entropy(rows, j, a, i, -r * a) - precise_entropy(rows, i, a, j, -r * a)
 
 
 @inlined
@@ -61,11 +60,10 @@ def _ratio(rows: Floats, singles: Singles, entropies: Floats, j: int, i: int) ->
     if 1 - r * r < _CORRELATED:
         r = correlation_of(rows, i, j)
     if 1 - r * r < _COLLINEAR:
-        return _precise_ratio(rows, j, i)
+        return float(entropies[i] - entropies[j] + _precise_residual_gap(rows, j, i))
     a = 1 / np.sqrt(1 - r * r)
     forward = entropies[j] + entropy(singles, n, i, a, j, -r * a)
-    ratio = float(entropies[i] + entropy(singles, n, j, a, i, -r * a) - forward)
-    return ratio if abs(ratio) > _SINGLE_ERROR else _precise_ratio(rows, j, i)
+    return float(entropies[i] + entropy(singles, n, j, a, i, -r * a) - forward)
 
 
 @inlined
@@ -122,7 +120,7 @@ def _weigh_candidates(
             bound[0] = opposition  # a race between threads can only leave the bound looser
 
 
-@lean_kernel
+@kernel
 def _best(
     rows: Floats,
     entropies: Floats,
@@ -133,24 +131,29 @@ def _best(
     ratios: Floats,
     totals: Floats,
 ) -> int:
+    """The least opposed candidate; where float32 leaves several in doubt, float64 decides."""
     least = np.inf
     for j in range(len(rows)):
         if candidates[j]:
             least = min(least, totals[0, j])
-    limit = _too_close_to_call(least) if least else 0.0
-    contenders = 0
+    limit, contenders = _too_close_to_call(least), 0
     for j in range(len(rows)):
         contenders += candidates[j] and totals[0, j] <= limit
+    own = np.full(len(rows), np.nan)  # precise entropies, as they are needed
     best, best_key = -1, (np.inf, 0.0, 0.0)
     for j in range(len(rows)):
-        if candidates[j] and totals[0, j] <= limit:
-            opposition = totals[0, j]
-            if contenders > 1 and least:
-                opposition = 0.0
-                for i in neighbours[starts[j] : starts[j + 1]]:
-                    if remaining[i] and ratios[j, i] < 100 * _SINGLE_ERROR:
-                        opposition += min(_precise_ratio(rows, j, i), 0.0) ** 2
-            key = (opposition, -totals[1, j], entropies[j])
-            if key < best_key:
-                best, best_key = j, key
+        if not (candidates[j] and totals[0, j] <= limit):
+            continue
+        if contenders == 1:
+            return j
+        opposition = 0.0
+        for i in neighbours[starts[j] : starts[j + 1]]:
+            if remaining[i] and ratios[j, i] < 2 * _SINGLE_ERROR and opposition <= best_key[0]:
+                for end in (i, j):
+                    if np.isnan(own[end]):
+                        own[end] = precise_entropy(rows, end, 1.0, end, 0.0)
+                opposition += min(own[i] - own[j] + _precise_residual_gap(rows, j, i), 0.0) ** 2
+        key = (opposition, -totals[1, j], entropies[j])
+        if key < best_key:
+            best, best_key = j, key
     return best

@@ -34,6 +34,8 @@ def prepare(estimator: object, announce: Callable[[], object] = lambda: None) ->
         return
     toy = clone(estimator)
     quiet: dict[str, Any] = {"knowledge": None, "progress": False}
+    if isinstance(sweeps := toy.get_params().get("max_sweeps"), int | None):
+        quiet["max_sweeps"] = 20 if sweeps is None else min(sweeps, 20)
     toy.set_params(**{name: quiet[name] for name in quiet.keys() & toy.get_params()})
     told = {"order": range(6), "edge_count": 3}
     told = {name: told[name] for name in told.keys() & inspect.signature(toy.fit).parameters}

@@ -13,7 +13,8 @@ from pathlib import Path
 import pandas as pd
 import tables
 
-from bench.discover import discover, read_table
+from bench.discover import FitError, discover, read_table
+from bench.sweep.estimates import OutputError
 
 WORK = tables.ROOT / "results" / "work"
 EXPERIMENTS = ["extended", "field", "ablation", "robustness", "scaling"]
@@ -58,6 +59,15 @@ def publish(experiment: str) -> None:
         copy(tables.PUBLISHED / experiment, "config.yaml", "summary.csv", f"figures/{experiment}.*")
 
 
+def score_once(table: pd.DataFrame, method: str, truth: Path) -> tuple[str, float]:
+    try:
+        return "ok", round(
+            discover(table, algorithm=method, truth=truth, resamples=0).scores["f1"], 4
+        )
+    except (FitError, OutputError):
+        return "error", 0.0
+
+
 def publish_real_data(source: Path) -> None:
     folder = tables.PUBLISHED / "real"
     named = [
@@ -72,9 +82,8 @@ def publish_real_data(source: Path) -> None:
         for n in sizes:
             first = read_table(source / table)[:n]
             for method in scores.loc[scores["told"].isna(), "algorithm"].unique():
-                found = discover(first, algorithm=method, truth=source / truth, resamples=0)
-                rows.append((name, n, method, round(found.scores["f1"], 4)))
-    first_rows = pd.DataFrame(rows, columns=["table", "n", "algorithm", "f1"])
+                rows.append((name, n, method, *score_once(first, method, source / truth)))
+    first_rows = pd.DataFrame(rows, columns=["table", "n", "algorithm", "status", "f1"])
     first_rows.to_csv(folder / "first-rows.csv", index=False)
 
 

@@ -128,9 +128,13 @@ def real():
     table = by_method(
         scores("real"), ["network", "n"], lambda key: "{}, {} random".format(*key), False
     )
-    first = pd.read_csv(PUBLISHED / "real" / "first-rows.csv")
+    first = pd.read_csv(PUBLISHED / "real" / "first-rows.csv", index_col="algorithm")
     for place, ((name, n), rows) in enumerate(first.groupby(["table", "n"], sort=False)):
-        table.insert(place + 1, f"{name}, first {n:,}", rows.set_index("algorithm")["f1"])
+        table.insert(
+            place + 1,
+            f"{name}, first {n:,}",
+            rows["f1"].astype(object).mask(rows["status"] != "ok", "failed"),
+        )
     return markdown(table, "{:.2f}")
 
 

@@ -60,7 +60,7 @@ class Scorer(NamedTuple):
         self.log_prior[:] = np.log(shares)
         if rough:
             self.log_prior[1:][shares[1:] < 0.15 * shares.max()] = -np.inf
-        self.cache[1] = 0
+        self.cache[1].view(np.uint8).fill(0)
 
 
 @inlined

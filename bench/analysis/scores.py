@@ -1,16 +1,19 @@
 """One row of scores for each fit of a sweep."""
 
-from itertools import groupby
+from functools import partial
 from math import nan
-from operator import attrgetter
+from mmap import mmap
 
+import numpy as np
 import pandas as pd
 
+from ..parallel import run_tasks
 from ..records import DataKey, Fit, Results
 from .graph_scores import DISTANCES, RATES, score_graph
 
 DATA_SET = list(DataKey._fields)
 METRICS = [*RATES[:3], "seconds", *RATES[3:], *DISTANCES]
+_SCORES = [*RATES, *DISTANCES, "edges"]
 _COLUMNS = [
     *DATA_SET,
     *("algorithm", "status", *METRICS, "edges", "true_edges", "nodes"),
@@ -18,35 +21,51 @@ _COLUMNS = [
 ]
 
 
-def score_table(results: Results) -> pd.DataFrame:
-    """The rows of scores.csv. A failed fit has rates of 0 and no distances."""
-    rows = []
-    for key, fits in groupby(ordered_fits(results), attrgetter("key")):
-        data_set = results.data_sets[key]
-        truth = data_set.truth.matrix()
-        about_data = key._asdict() | {
-            "true_edges": len(data_set.truth.edges),
-            "nodes": data_set.truth.size,
-            "var_sortability": data_set.var_sortability,
-            "r2_sortability": data_set.r2_sortability,
-        }
-        for fit in fits:
-            method = results.methods[fit.algorithm]
-            scores = dict.fromkeys(RATES, 0.0)
-            if fit.graph is not None:
-                scores = score_graph(
-                    truth,
-                    fit.graph.matrix(),
-                    partly_directed=method.partly_directed,
-                    order=fit.order,
-                )
-            if not data_set.weighted:
-                scores["weight_error"] = nan
-            about_fit = {"algorithm": fit.algorithm, "status": fit.status, "seconds": fit.seconds}
-            rows.append(
-                about_data | about_fit | scores | {"told": method.told or "", "error": cause(fit)}
-            )
-    return pd.DataFrame(rows, columns=_COLUMNS)
+def score_table(results: Results, jobs: int = 1) -> pd.DataFrame:
+    """The rows of scores.csv. A failed fit has rates of 0 and no distances.
+
+    With more than one job the caller must know that forking is safe.
+    """
+    fits = ordered_fits(results)
+    size = len(fits) * len(_SCORES)
+    shared = mmap(-1, 8 * size + 1)  # forked copies fill it in
+    scores = np.frombuffer(shared, count=size).reshape(len(fits), len(_SCORES))
+
+    def fill(place: int) -> None:
+        found = _scores_of(fits[place], results)
+        scores[place] = [found.get(name, nan) for name in _SCORES]
+
+    run_tasks([partial(fill, place) for place in range(len(fits))], jobs)
+    table = pd.DataFrame([_about(fit, results) for fit in fits], columns=_COLUMNS)
+    return table.assign(**dict(zip(_SCORES, scores.T.copy(), strict=True)))
+
+
+def _scores_of(fit: Fit, results: Results) -> dict[str, float]:
+    if fit.graph is None:
+        return dict.fromkeys(RATES, 0.0)
+    data_set = results.data_sets[fit.key]
+    scores = score_graph(
+        data_set.truth.matrix(),
+        fit.graph.matrix(),
+        partly_directed=results.methods[fit.algorithm].partly_directed,
+        order=fit.order,
+    )
+    return scores if data_set.weighted else scores | {"weight_error": nan}
+
+
+def _about(fit: Fit, results: Results) -> dict[str, object]:
+    data_set = results.data_sets[fit.key]
+    return fit.key._asdict() | {
+        "algorithm": fit.algorithm,
+        "status": fit.status,
+        "seconds": fit.seconds,
+        "true_edges": len(data_set.truth.edges),
+        "nodes": data_set.truth.size,
+        "var_sortability": data_set.var_sortability,
+        "r2_sortability": data_set.r2_sortability,
+        "told": results.methods[fit.algorithm].told or "",
+        "error": cause(fit),
+    }
 
 
 def ordered_fits(results: Results) -> list[Fit]:

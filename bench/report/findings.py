@@ -27,9 +27,9 @@ _MOST_MODELS_SHOWN = 4
 
 
 class Findings:
-    def __init__(self, results: Results) -> None:
+    def __init__(self, results: Results, jobs: int = 1) -> None:
         self.results = results
-        self.scores = score_table(results)
+        self.scores = score_table(results, jobs)
         self.summary = summarise(self.scores)
         self.by_n = summarise(self.scores, ["data", "n"])
         self.by_network = summarise(self.scores, ["data", "network"])

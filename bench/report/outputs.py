@@ -10,6 +10,7 @@ import yaml
 from ..analysis.claim_tests import Test
 from ..errors import InputError
 from ..files import Outputs, write_csv
+from ..parallel import run_tasks
 from ..records import Results
 from ..sweep.forking import can_fork
 from . import tables
@@ -17,7 +18,6 @@ from .figures.catalogue import pictures_of
 from .findings import Findings
 from .latex import latex
 from .page import report_page
-from .parallel import run_tasks
 from .terminal import summary_text
 
 _MEANS = {
@@ -33,7 +33,7 @@ def write_outputs(results: Results, folder: str | Path, jobs: int = 1) -> str:
         raise InputError(f"There is no finished fit in {folder} to report on.")
     # Asked before scoring, which leaves an idle thread of gadjid's that no writer will wait for.
     jobs = jobs if jobs > 1 and can_fork() else 1
-    findings = Findings(results)
+    findings = Findings(results, jobs)
     pictures, text = pictures_of(findings), summary_text(findings)
     means = {
         model: [make(findings, model) for make in _MEANS.values()] for model in findings.models

@@ -1,4 +1,4 @@
-"""Sharing the writing of files among copies of this process, which need import nothing again."""
+"""Sharing scoring and drawing among copies of this process, which need import nothing again."""
 
 import multiprocessing
 from collections.abc import Callable, Sequence
