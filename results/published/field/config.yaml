@@ -27,6 +27,7 @@ algorithms:
 - flop
 - dagma
 - dagma_sparse
+- dagma_standardised
 - lingam_direct
 - lingam_ica
 - random
@@ -140,6 +141,18 @@ methods:
     params:
       lambda1: 0.1
       w_threshold: 0.3
+    requires:
+      module: dagma.linear
+      extra: dagma
+    repetitions: 2
+  dagma_standardised:
+    target: bench.algorithms:dagma
+    base: dagma
+    label: DAGMA (λ = 0.1, standardised)
+    params:
+      lambda1: 0.1
+      w_threshold: 0.3
+      standardise: true
     requires:
       module: dagma.linear
       extra: dagma
