@@ -1,6 +1,6 @@
 """Running the parts of one fit side by side."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Self
 
@@ -35,14 +35,3 @@ class Threads:
         work(*arguments, 0, self.count)
         for other in others:
             other.result()
-
-    def each(self, work: Callable[[Any], None], items: Iterable[Any]) -> None:
-        """Call work(item) for every item, on whichever thread is free."""
-        pending = iter(list(items))
-
-        def drain(part: int, parts: int) -> None:
-            for item in pending:
-                if not self.stopping:
-                    work(item)
-
-        self.share(drain)

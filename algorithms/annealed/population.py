@@ -1,7 +1,6 @@
 """Several chains over graphs that share one model, and what they learn about it."""
 
 from copy import deepcopy
-from queue import SimpleQueue
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -92,12 +91,9 @@ class Population:
         with np.errstate(divide="ignore"):
             log_visits = np.log(np.bincount(nodes, minlength=data.p))
         per_call = 4 * max(1, int(_WORK_PER_CALL / (4 * len(nodes) * max(data.n, 200))))
-        idle: SimpleQueue[Scorer] = SimpleQueue()
-        for scorer in self._scorers:
-            idle.put(scorer)
 
-        def advance_one(index: int) -> None:
-            chain, scorer = self.chains[index], idle.get()
+        def advance_one(index: int, scorer: Scorer) -> None:
+            chain = self.chains[index]
             ballot = np.empty((data.p, SLOTS), np.uint16)
             log_chances = np.empty((data.p, data.p), np.float32)
             draw_up_ballot(
@@ -113,9 +109,13 @@ class Population:
                 if self._threads.stopping:
                     break
                 walk(chain, rules, scorer, min(per_call, sweeps - done), tally, scratch)
-            idle.put(scorer)
 
-        self._threads.each(advance_one, range(len(self.chains)))
+        def advance_share(part: int, parts: int) -> None:
+            # A chain keeps to one scorer, whose cache then holds its neighbourhood.
+            for index in range(part, len(self.chains), parts):
+                advance_one(index, self._scorers[part])
+
+        self._threads.share(advance_share)
 
     def snapshot(self) -> list[Chain]:
         return deepcopy(self.chains)
