@@ -4,11 +4,17 @@ from typing import Any, Self
 
 import numpy as np
 
+from .arrays import Indices, Mask
 from .base import CausalEstimator
+from .data import Data
 from .knowledge import Knowledge
 from .likelihood_ratio import LeastOpposed
 from .ordering import causal_order
 from .pruning import Pruner, prune
+
+
+def pairwise_order(data: Data, precedes: Mask, n_jobs: int) -> Indices:
+    return causal_order(data, LeastOpposed(~np.eye(data.p, dtype=bool)), precedes, n_jobs)
 
 
 class PairwiseLiNGAM(CausalEstimator):
@@ -27,6 +33,5 @@ class PairwiseLiNGAM(CausalEstimator):
     def fit(self, X: Any, y: None = None) -> Self:
         self._check_choices(pruner=Pruner)
         data, constraints = self._start(X)
-        chooser = LeastOpposed(~np.eye(data.p, dtype=bool))
-        order = causal_order(data, chooser, constraints.precedes, self.n_jobs)
+        order = pairwise_order(data, constraints.precedes, self.n_jobs)
         return self._finish(data, order, prune(data, order, self.pruner, constraints))

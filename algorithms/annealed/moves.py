@@ -45,7 +45,7 @@ class Rules(NamedTuple):
 
 @inlined
 def uniform(chain: Chain) -> float:
-    """SplitMix64 (Steele et al. 2014): a chain carries its own stream between threads."""
+    """SplitMix64 (Steele et al. 2014): each chain has its own stream, whatever its thread."""
     chain.random[0] += np.uint64(0x9E3779B97F4A7C15)
     z = chain.random[0]
     z = (z ^ (z >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

@@ -10,15 +10,14 @@ from ..arrays import Floats, Indices, Mask, Singles
 from ..data import Data
 from ..graphs import topological_order
 from ..knowledge import Constraints
-from ..likelihood_ratio import LeastOpposed
-from ..ordering import causal_order
+from ..pairwise import pairwise_order
 from ..pruning import prune
 from ..threads import Threads
 from .ballot import SLOTS, draw_up_ballot
 from .local_score import Scorer, score_families, weigh_shapes
 from .moves import Chain, Rules
 from .noise_shapes import SHAPE_NAMES
-from .walk import walk
+from .walk import TALLY_EVERY, walk
 
 _WORK_PER_CALL = 2e7  # steps × rows between returns to Python, where Ctrl-C is noticed
 _NO_COUNTS = np.zeros((0, 0), np.float32)
@@ -90,7 +89,9 @@ class Population:
         penalties = self.penalties() * max(heat, _LEAST_PENALTY)
         with np.errstate(divide="ignore"):
             log_visits = np.log(np.bincount(nodes, minlength=data.p))
-        per_call = 4 * max(1, int(_WORK_PER_CALL / (4 * len(nodes) * max(data.n, 200))))
+        # A call must end on a tally, or its last sweeps would go uncounted.
+        work_per_tally = TALLY_EVERY * len(nodes) * max(data.n, 200)
+        per_call = TALLY_EVERY * max(1, int(_WORK_PER_CALL / work_per_tally))
 
         def advance_one(index: int, scorer: Scorer) -> None:
             chain = self.chains[index]
@@ -155,8 +156,7 @@ def _ordered_start(data: Data, constraints: Constraints, max_parents: int, n_job
     """Pairwise-LiNGAM's graph: it gets hubs right that a walk from nothing can turn inside out."""
     if data.wide:  # where that order is poor and slow to find
         return constraints.required
-    chooser = LeastOpposed(~np.eye(data.p, dtype=bool))
-    order = causal_order(data, chooser, constraints.precedes, n_jobs)
+    order = pairwise_order(data, constraints.precedes, n_jobs)
     parents = prune(data, order, "ebic", constraints)
     return np.where(parents.sum(axis=1, keepdims=True) > max_parents, constraints.required, parents)
 
