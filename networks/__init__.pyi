@@ -1,6 +1,7 @@
 from .data_model import DataModel as DataModel
 from .errors import NetworkError as NetworkError
 from .formats.edge_list import edge_rows as edge_rows
+from .graph import Graph as Graph
 from .loading import BNLEARN as BNLEARN
 from .loading import PAPER_NETWORKS as PAPER_NETWORKS
 from .loading import is_random as is_random
@@ -11,7 +12,7 @@ from .loading import read_edges as read_edges
 from .real_tables import TABLES as TABLES
 from .real_tables import RealTable as RealTable
 from .real_tables import load_table as load_table
-from .simulation import Sample as Sample
+from .sample import Sample as Sample
 from .simulation import simulate as simulate
 from .sortability import r2_sortability as r2_sortability
 from .sortability import var_sortability as var_sortability

@@ -23,7 +23,9 @@ from .data_model import (
     signed_uniform,
 )
 from .errors import NetworkError, listing, suggestion
+from .graph import Graph
 from .loading import Source, load, load_structure
+from .sample import Sample
 
 _Steps = dict[Stage, list[Callable[[], None]]]
 
@@ -33,28 +35,6 @@ _MAX_GROWTH = 1e13
 # Published data sets drew these from the main stream. Every other flaw has a stream of its own,
 # so that turning it on changes nothing else.
 _ON_THE_MAIN_STREAM = ("confounders", "measurement_error", "outliers")
-
-
-class Sample(NamedTuple):
-    """A data set with its truth.
-
-    Attributes
-    ----------
-    X : array of shape (n, p)
-    adjacency_matrix : array of shape (p, p)
-        `[i, j]` is the true weight of j → i.
-    names : tuple of p str
-
-    Examples
-    --------
-    >>> X, adjacency_matrix, names = simulate("asia", n=50)
-    >>> adjacency_matrix.shape
-    (8, 8)
-    """
-
-    X: Array
-    adjacency_matrix: Array
-    names: tuple[str, ...]
 
 
 def simulate(
@@ -129,7 +109,7 @@ def simulate(
     matrix = np.zeros((p, p))
     matrix[column_of[layout.targets], column_of[layout.sources]] = weights
     names = tuple(layout.names[node] for node in columns.tolist())
-    return Sample(np.ascontiguousarray(rows[columns].T), matrix, names)
+    return Sample(np.ascontiguousarray(rows[columns].T), Graph.from_matrix(matrix), names)
 
 
 def _with_fields(model: DataModel, changes: dict[str, Any]) -> DataModel:

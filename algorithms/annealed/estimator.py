@@ -12,6 +12,7 @@ from ..data import Data, DataError
 from ..kernels.graphs import topological_order
 from ..kernels.threads import Threads
 from ..knowledge import Constraints, Knowledge
+from ..layout import Layout
 from ..steps.progress import Bar
 from .hidden import MOST_HIDDEN
 from .model import FittedGraph, Model
@@ -131,7 +132,7 @@ class AnnealedLiNGAM(CausalEstimator):
         tags.input_tags.allow_nan = True
         return tags
 
-    def fit(self, X: Any, y: None = None) -> Self:
+    def fit(self, X: Any, y: None = None, *, layout: Layout | None = None) -> Self:
         """Find the graph in an n × p array or DataFrame, in which NaN marks a missing cell."""
         self._check_counts(chains=2)
         if self.max_sweeps is not None:
@@ -140,6 +141,7 @@ class AnnealedLiNGAM(CausalEstimator):
             self._check_counts(max_parents=1)
         self._check_share("tolerance")
         data, constraints = self._start(X)
+        constraints = layout.constraints if layout else constraints
         if (required := constraints.required.sum(axis=1).max()) > MAX_PARENTS:
             raise DataError(f"A variable can have at most {MAX_PARENTS} parents, not {required}.")
         raw, (columns, rows) = data.raw, _own_order(data)

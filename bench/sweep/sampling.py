@@ -5,7 +5,7 @@ import json
 import random
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -78,7 +78,7 @@ class Sampler:
             sample = networks.simulate(graph, key.n, seed, data_model(settings))
             if text := settings.get("simulator"):
                 X = _simulated(text, self.simulators[text], sample, seed_of(seed, "simulator"))
-                sample = sample._replace(X=X)
+                sample = replace(sample, X=X)
         except (networks.NetworkError, InputError) as error:
             raise type(error)(f"{key.network} ({key.data}): {error}") from error
         return Drawn(sample, method_seed, weighted=True)
@@ -126,7 +126,7 @@ def _subsample(table: TableSource, n: int, seed: int) -> networks.Sample:
     columns = rng.permutation(len(names))
     return networks.Sample(
         X[np.ix_(rows, columns)],
-        matrix[np.ix_(columns, columns)],
+        networks.Graph.from_matrix(matrix[np.ix_(columns, columns)]),
         tuple(names[column] for column in columns),
     )
 

@@ -126,7 +126,8 @@ def _table(name: str, values: object, near: Path | None) -> TableSource:
             error = unknown("table", name, networks.TABLES)
             raise InputError(f"{error} A table of your own needs a file and its truth.")
         shipped = networks.load_table(name)
-        sample = networks.Sample(shipped.X, shipped.adjacency_matrix, shipped.names)
+        truth = networks.Graph.from_matrix(shipped.adjacency_matrix)
+        sample = networks.Sample(shipped.X, truth, shipped.names)
         return TableSource(shipped.name, sample, shipped.series, {})
 
     settings = asdict(checked(TableSettings, values, f"tables.{name}"))
@@ -144,6 +145,7 @@ def _table(name: str, values: object, near: Path | None) -> TableSource:
     for note in notes:
         print(f"{file}: {note}", file=sys.stderr)
     X = frame.to_numpy(float)
-    sample = networks.Sample(X[read.timeline.order] if series else X, matrix, names)
+    X = X[read.timeline.order] if series else X
+    sample = networks.Sample(X, networks.Graph.from_matrix(matrix), names)
     given = {key: value for key, value in settings.items() if value is not None}
     return TableSource(name, sample, series, given | {"series": series})
