@@ -8,12 +8,13 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices, Mask
 from ..kernels.graphs import topological_order
+from ..kernels.regression import Regression
 from ..kernels.threads import Threads
 from ..knowledge import Constraints
 from .families import FamilyFits, Workspace, most_regressors
 from .graph_space import GraphPrior, ParentLists, regions, strong_components
 from .model import Model
-from .order_search import Orders, Regression, reinsert_all
+from .order_search import Orders, reinsert_all
 from .proposals import CANDIDATES, REVERSAL, Chain, Memory, Tempered, list_candidates, log_chances
 from .walk import SCORE, SWEEPS_PER_DRAW, walk
 

@@ -12,27 +12,11 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices, Mask
 from ..kernels.jit import inlined, inner, lean_kernel
-from ..kernels.regression import TINY
+from ..kernels.regression import TINY, Regression, among, gain_of, regress, select
 
 _HOPELESS = (
     12.0  # times an edge's penalty: a variable this far below its best place goes no further
 )
-
-
-class Regression(NamedTuple):
-    """One target on some members, swept so that a member comes or goes in O(members × p)."""
-
-    gram: Floats
-    members: Indices  # the last entry counts them
-    slopes: Floats  # of every variable on the members
-    inverse: Floats  # of the members' correlations
-    partial: Floats  # given the members: covariances with the target, variances; then scratch
-
-    @classmethod
-    def create(cls, gram: Floats, most: int) -> "Regression":
-        p, size = len(gram), most + 1
-        members = np.zeros(size + 1, np.int64)
-        return cls(gram, members, np.empty((size, p)), np.empty((size, size)), np.empty((3, p)))
 
 
 class Orders(NamedTuple):
@@ -64,122 +48,28 @@ def uniform(state: NDArray[np.uint64]) -> float:
 
 
 @inner
-def _add_multiple(target: Floats, i: int, scale: float, source: Floats, j: int) -> None:
-    into, row = target[i], source[j]
-    for column in range(len(into)):
-        into[column] += scale * row[column]
-
-
-@inner
-def _add(fit: Regression, target: int, new: int) -> None:
-    gram, members, slopes, inverse, partial = fit
-    k, row = members[-1], slopes[members[-1]]
-    for j in range(len(row)):
-        row[j] = gram[new, j]
-    for a in range(k):
-        _add_multiple(slopes, k, -gram[new, members[a]], slopes, a)
-    shrink, shared = 1 / max(row[new], TINY), row[target]
-    covariances, variances = partial[0], partial[1]
-    for j in range(len(row)):
-        variances[j] -= row[j] * row[j] * shrink
-        row[j] *= shrink
-        covariances[j] -= shared * row[j]
-    for a in range(k):
-        inverse[a, k] = inverse[k, a] = -slopes[a, new] * shrink
-        for b in range(k):
-            inverse[a, b] += slopes[a, new] * slopes[b, new] * shrink
-    for a in range(k):
-        _add_multiple(slopes, a, -slopes[a, new], slopes, k)
-    inverse[k, k], members[k], members[-1] = shrink, new, k + 1
-
-
-@inlined
-def _drop(fit: Regression, target: int, old: int) -> None:
-    _, members, slopes, inverse, partial = fit
-    k, row, shrink = members[-1] - 1, slopes[old], 1 / inverse[old, old]
-    _add_multiple(partial, 0, row[target] * shrink, slopes, old)
-    for a in range(k + 1):
-        if a != old:
-            _add_multiple(slopes, a, -inverse[a, old] * shrink, slopes, old)
-            _add_multiple(inverse, a, -inverse[a, old] * shrink, inverse, old)
-    variances, last = partial[1], slopes[k]
-    for j in range(len(row)):
-        variances[j] += row[j] * row[j] * shrink
-        row[j] = last[j]
-    for a in range(k + 1):
-        inverse[old, a] = inverse[k, a]
-    for a in range(k + 1):
-        inverse[a, old] = inverse[a, k]
-    members[old], members[-1] = members[k], k
-
-
-@inner
-def regress(fit: Regression, target: int, parents: Indices, k: int) -> None:
-    fit.members[-1] = 0
-    for j in range(len(fit.gram)):
-        fit.partial[0, j], fit.partial[1, j] = fit.gram[target, j], 1.0
-    for a in range(k):
-        _add(fit, target, parents[a])
-
-
-@inlined
-def gain_of(covariance: float, variance: float, left: float, n: int) -> float:
-    """Just under the log-likelihood that a variable would add to a regression."""
-    square = covariance * covariance
-    return n * square / max(2 * variance * left - square, TINY**2) * (variance > 100 * TINY)
-
-
-@inner
-def _select(fit: Regression, search: Orders, target: int, keep: bool) -> float:
-    """Forward-backward selection among the variables before the target; returns its score."""
-    members, partial, ranks, penalties = fit.members, fit.partial, search.ranks, search.penalties
-    n, rank, bonuses, gains = search.n, search.ranks[target], search.bonuses, fit.partial[2]
-    covariances, variances, allowed = partial[0], partial[1], search.allowed[target]
-    left, step, k = 1.0, 0.0, 0
-    for _ in range(4 * len(penalties) + 8):
-        k, left = members[-1], max(variances[target], TINY)
-        worst, least = -1, 0.0
-        for a in range(k):
-            explained = fit.slopes[a, target] ** 2 / (fit.inverse[a, a] * left)
-            loss = n * explained / (2 + explained) + bonuses[members[a]]
-            loss -= penalties[k] - penalties[k - 1]
-            if ranks[members[a]] > rank:
-                loss = -np.inf
-            if loss < least and not search.required[target, members[a]]:
-                worst, least = a, loss
-        if least > -np.inf:
-            step = penalties[k + 1] - penalties[k] if k + 1 < len(penalties) else np.inf
-            for j in range(len(gains)):
-                gains[j] = gain_of(covariances[j], variances[j], left, n) + bonuses[j]
-            best, most = -1, step + 1e-6
-            for j in range(len(gains)):
-                if gains[j] > most and ranks[j] < rank and allowed[j] and variances[j] > 1e3 * TINY:
-                    best, most = j, gains[j]
-            if best >= 0:
-                _add(fit, target, best)
-                continue
-        if worst < 0:
-            break
-        _drop(fit, target, worst)
-    k = members[-1]
+def _refit(fit: Regression, search: Orders, target: int, keep: bool) -> float:
+    """Select the target's parents among the variables before it; returns its score."""
+    p, n, penalties, ranks = len(search.ranks), search.n, search.penalties, search.ranks
+    covariances, variances, bonuses = fit.partial[0], fit.partial[1], fit.partial[3]
+    rank, allowed, most = ranks[target], search.allowed[target], len(penalties) - 1
+    for j in range(p):
+        bonus = search.bonuses[j]
+        bonuses[j] = bonus if allowed[j] & (ranks[j] < rank) else -np.inf
+    k = select(fit, target, n, penalties, most, bonuses, search.required[target], False)
+    left = max(variances[target], TINY)
     score = -n / 2 * np.log(left) - penalties[k]
     for a in range(k):
-        score += bonuses[members[a]]
+        score += search.bonuses[fit.members[a]]
     if keep:
         search.scores[target], search.sizes[target] = score, k
         for a in range(k):
-            search.families[target, a] = members[a]
-        for j in range(len(gains)):
-            search.wanted[target, j] = (gains[j] > step) & allowed[j]
+            search.families[target, a] = fit.members[a]
+        price = penalties[k + 1] - penalties[k] if k < most else np.inf
+        for j in range(p):
+            gain = gain_of(covariances[j], variances[j], left, n) + search.bonuses[j]
+            search.wanted[target, j] = (gain > price) & allowed[j]
     return float(score)
-
-
-@inlined
-def among(members: Indices, k: int, node: int) -> bool:
-    found = False
-    for a in range(k):
-        found |= members[a] == node
-    return found
 
 
 @inner
@@ -214,15 +104,15 @@ def _slide(
         if affected:
             regress(other, passed, families[passed], sizes[passed])
             others -= search.scores[passed]
-            others += _select(other, search, passed, keep)
+            others += _refit(other, search, passed, keep)
         if changes:
-            score = _select(own, search, node, False)
+            score = _refit(own, search, node, False)
         search.totals[place] = total = others + score - search.scores[node]
         best = max(best, total)
         if total < best - _HOPELESS * penalties[1] and not keep:
             break
     if keep:
-        _select(own, search, node, True)
+        _refit(own, search, node, True)
         for moved in range(start, place, way):
             search.order[moved] = search.order[moved + way]
             ranks[search.order[moved]] = moved
@@ -243,7 +133,7 @@ def reinsert_all(
     p, totals = len(search.order), search.totals
     for node in range(p):
         regress(own, node, search.families[node], search.sizes[node])
-        _select(own, search, node, True)
+        _refit(own, search, node, True)
     for node in range(p):
         start = int(search.ranks[node])
         totals[start] = 0.0

@@ -7,8 +7,16 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices, Mask
 from ..kernels.jit import inlined, inner, lean_kernel
-from ..kernels.regression import TINY, factorise, inverse_diagonal
-from .order_search import Regression, among, gain_of, regress, uniform
+from ..kernels.regression import (
+    TINY,
+    Regression,
+    among,
+    factorise,
+    gain_of,
+    inverse_diagonal,
+    regress,
+)
+from .order_search import uniform
 
 IMPOSSIBLE = -np.inf
 MAX_PARENTS = 200
@@ -90,9 +98,9 @@ def list_candidates(
         chain.listed_for[child] = key
         regress(fit, child, family, k)
         left, alike = max(variances[child], TINY), variances
-        for j in range(len(useful)):
+        for j in range(len(fit.gram)):
             useful[j] = min(gain_of(covariances[j], variances[j], left, n) * full, 1.0) ** 4
-        for term in range(p, len(useful)):
+        for term in range(p, len(fit.gram)):
             useful[owners[term]] = max(useful[owners[term]], useful[term])
         for a in range(k):  # so that a parent, once dropped, can come back
             useful[family[a]] = 0.3
@@ -183,16 +191,11 @@ def _odds(evidence: float, sharpness: float) -> float:
     return max(0.5, min(2.0, evidence * sharpness)) ** 5
 
 
-@inlined
-def _evidence(shared: float, own: float, other: float, n: int) -> float:
-    """About the log-likelihood of an edge, from the entries of an inverse correlation matrix."""
-    return n * shared * shared / (2 * own * other - shared * shared)
-
-
 @inner
 def _weigh_parent(factor: Floats, count: int, a: int, n: int, entry: Any) -> None:
     scratch = factor[len(factor) - 1]
-    # Entries of the inverse: u is the parent, c the cause and e the effect.
+    # Entries of the inverse, which give partial correlations too:
+    # u is the parent, c the cause and e the effect.
     uu = inverse_diagonal(factor, count + 2, a, scratch)
     ee = 1 / factor[count + 1, count + 1] ** 2
     slope = factor[count + 1, count] / factor[count, count]
@@ -201,10 +204,10 @@ def _weigh_parent(factor: Floats, count: int, a: int, n: int, entry: Any) -> Non
     ue = scratch[count + 1] / factor[count + 1, count + 1]
     uc_alone = scratch[count] / factor[count, count]
     uc = uc_alone - slope * ue
-    entry["was_cause"] = _evidence(uc_alone, uu - ue * ue / ee, cc_alone, n)
-    entry["was_effect"] = _evidence(ue, uu, ee, n)
-    entry["to_cause"] = _evidence(uc, uu, cc, n)
-    entry["to_effect"] = _evidence(ue - uc * ce / cc, uu - uc * uc / cc, ee - ce * ce / cc, n)
+    entry["was_cause"] = gain_of(uc_alone, uu - ue * ue / ee, cc_alone, n)
+    entry["was_effect"] = gain_of(ue, uu, ee, n)
+    entry["to_cause"] = gain_of(uc, uu, cc, n)
+    entry["to_effect"] = gain_of(ue - uc * ce / cc, uu - uc * uc / cc, ee - ce * ce / cc, n)
 
 
 @inlined

@@ -1,4 +1,6 @@
-"""Least squares on a correlation matrix, through small Cholesky factors."""
+"""Least squares on a correlation matrix: through small Cholesky factors, and stepwise."""
+
+from typing import NamedTuple
 
 import numpy as np
 
@@ -108,108 +110,187 @@ def _fit_weights(
             weights[child, members[a]] = solution[a] if solution[a] else TINY
 
 
-def stepwise(correlation: Floats, target: int, candidates: Mask, thresholds: Floats) -> Indices:
-    """Add the best predictor while its partial r² passes, dropping any that no longer does.
+class Regression(NamedTuple):
+    """One target on k members, kept so that a member comes or goes in O(kp).
 
-    thresholds[k] is the r² asked of a predictor beside k others; its length caps the selection.
+    The first k rows of `basis` stand for an orthonormal basis of the members. Column j < p holds
+    their correlations with variable j, and column p + a the weight of member a in each of them.
+    `partial` holds each variable's covariance with the target and its variance, given the members.
+    From column p on, the same updates leave there minus the members' regression weights, and minus
+    the diagonal of their inverse correlation matrix.
     """
-    most, width = len(thresholds), len(correlation) + len(thresholds)
-    members, table = np.empty(most, np.int64), np.empty((most + 2, width))
-    return members[: _select(correlation, target, candidates.copy(), thresholds, members, table)]
+
+    gram: Floats
+    members: Indices  # the last entry counts them
+    basis: Floats
+    partial: Floats  # covariances, variances, and three rows of scratch
+
+    @classmethod
+    def create(cls, gram: Floats, most: int) -> "Regression":
+        width, members = len(gram) + most + 1, np.empty(most + 1, np.int64)
+        return cls(gram, members, np.empty((most, width)), np.empty((5, width)))
 
 
-@lean_kernel
-def _select(
+def stepwise(
     correlation: Floats,
     target: int,
     candidates: Mask,
     thresholds: Floats,
-    members: Indices,
-    table: Floats,
-) -> int:
-    """Fill `members` and return their number. Each addition or removal costs O(kp).
+    given: Mask | None = None,
+) -> Indices:
+    """Add the best predictor while its partial r² passes, dropping any that no longer does.
 
-    The table's first k rows stand for an orthonormal basis of the members. Column j < p holds
-    their correlations with variable j, and column p + a the weight of member a in each of them.
-    The last two rows hold each variable's covariance with the target and its variance, given the
-    members. From column p on, the same updates leave there minus the members' regression weights,
-    and minus the diagonal of their inverse correlation matrix.
+    thresholds[k] is the r² asked of a predictor beside k others; its length caps the selection.
+    The `given` predictors are members from the start and stay: they count, and are returned.
     """
-    p, most, k = len(correlation), len(thresholds), 0
-    covariance, variance = table[most], table[most + 1]
-    for j in range(p):
-        covariance[j], variance[j] = correlation[target, j], 1.0
-    candidates[target] = False
-    for _ in range(4 * most):  # thresholds that vary with k could otherwise let it cycle
-        if k == most:
-            break
-        left = max(variance[target], TINY)
-        best, best_gain = -1, thresholds[k] * left
-        for j in range(p):
-            better = covariance[j] ** 2 > best_gain * variance[j]
-            if better and candidates[j] and variance[j] > 100 * TINY:
-                best, best_gain = j, min(covariance[j] ** 2 / variance[j], left)
-        if best < 0:
-            break
-        members[k], candidates[best] = best, False
-        _extend_basis(correlation, best, table, k)
-        _account_for(table, k, p + k + 1, target, -1.0)
-        k += 1
-        while k > 1:
-            left = max(variance[target], TINY)
-            worst, worst_loss = -1, thresholds[k - 1]
-            for a in range(k):
-                explained = covariance[p + a] ** 2 / -variance[p + a]
-                if explained / (explained + left) < worst_loss:
-                    worst, worst_loss = a, explained / (explained + left)
-            if worst < 0:
-                break
-            k -= 1
-            _rotate_into_last(table, k, p + k + 1, p + worst)
-            _account_for(table, k, p + k + 1, target, 1.0)
-            candidates[members[worst]] = True
-            members[worst] = members[k]
-            for b in range(k):
-                table[b, p + worst] = table[b, p + k]
-            covariance[p + worst], variance[p + worst] = covariance[p + k], variance[p + k]
-    return k
+    most = len(thresholds)
+    if given is None:
+        given = np.zeros(len(correlation), bool)
+    else:
+        most = max(most, int(np.count_nonzero(given)))
+    fit = Regression.create(correlation, most)
+    return fit.members[: _stepwise(*fit, target, candidates, thresholds, given)]
 
 
-@inlined
-def _extend_basis(correlation: Floats, member: int, table: Floats, k: int) -> None:
-    p, row = len(correlation), table[k]
-    for j in range(p):
-        row[j] = correlation[member, j]
-    for a in range(k):
-        row[p + a] = table[a, p + k] = 0.0
-    row[p + k], table[-2, p + k], table[-1, p + k] = 1.0, 0.0, 0.0
-    for b in range(k):
-        overlap = table[b, member]
-        for j in range(p + k):
-            row[j] -= overlap * table[b, j]
-    norm = 1 / np.sqrt(max(row[member], TINY))
-    for j in range(p + k + 1):
-        row[j] *= norm
+@lean_kernel
+def _stepwise(
+    correlation: Floats,
+    members: Indices,
+    basis: Floats,
+    partial: Floats,
+    target: int,
+    candidates: Mask,
+    thresholds: Floats,
+    given: Mask,
+) -> int:
+    fit, k = Regression(correlation, members, basis, partial), 0
+    bonuses, penalties = partial[3], partial[4]
+    for j in range(len(correlation)):
+        bonuses[j] = 0.0 if candidates[j] else -np.inf
+        if given[j]:
+            members[k] = j
+            k += 1
+    bonuses[target], penalties[0] = -np.inf, 0.0
+    for a in range(len(thresholds)):  # each threshold as the gain of one row
+        penalties[a + 1] = penalties[a] + thresholds[a] / (2 - thresholds[a])
+    regress(fit, target, members, k)
+    return select(fit, target, 1, penalties, len(thresholds), bonuses, given, True)
 
 
 @inner
-def _account_for(table: Floats, k: int, width: int, target: int, sign: float) -> None:
-    """Take what row k explains out of the covariances and variances, or put it back."""
-    row, covariance, variance = table[k], table[-2], table[-1]
-    along = sign * row[target]
-    for j in range(width):
-        covariance[j] += along * row[j]
-        variance[j] += sign * row[j] ** 2
+def regress(fit: Regression, target: int, members: Indices, k: int) -> None:
+    """Start anew, with members[:k]."""
+    fit.members[-1] = 0
+    for j in range(len(fit.gram)):
+        fit.partial[0, j], fit.partial[1, j] = fit.gram[target, j], 1.0
+    for a in range(k):
+        _add(fit, target, members[a])
 
 
 @inlined
-def _rotate_into_last(table: Floats, last: int, width: int, column: int) -> None:
-    """Givens rotations, after which the rows before the last are zero in this column."""
-    for b in range(last):
-        if table[b, column] != 0:
-            length = np.sqrt(table[b, column] ** 2 + table[last, column] ** 2)
-            sine, cosine = table[b, column] / length, table[last, column] / length
-            for j in range(width):
-                one, other = table[b, j], table[last, j]
-                table[b, j] = cosine * one - sine * other
-                table[last, j] = sine * one + cosine * other
+def gain_of(covariance: float, variance: float, left: float, n: int) -> float:
+    """Just under the log-likelihood that a variable would add to a regression: nr² / (2 - r²)."""
+    square = covariance * covariance
+    return n * square / max(2 * variance * left - square, TINY**2) * (variance > 100 * TINY)
+
+
+@inner
+def select(
+    fit: Regression,
+    target: int,
+    n: int,
+    penalties: Floats,
+    most: int,
+    bonuses: Floats,
+    given: Mask,
+    drops_first: bool,
+) -> int:
+    """Add and drop members until no single change pays; return their number, `most` at most.
+
+    k members cost penalties[k], and member j earns bonuses[j], which is -inf if it is barred.
+    A `given` member stays. Unless `drops_first`, a weak one stays while another can be added.
+    """
+    p, members = len(fit.gram), fit.members
+    covariances, variances, gains = fit.partial[0], fit.partial[1], fit.partial[2]
+    for _ in range(8 * most):  # rounding could otherwise let it cycle
+        k, left = members[-1], max(variances[target], TINY)
+        worst, least = -1, 0.0
+        for a in range(k):
+            if not given[members[a]]:
+                explained = covariances[p + a] ** 2 / -variances[p + a]
+                worth = n * explained / (2 * left + explained) + bonuses[members[a]]
+                worth -= penalties[k] - penalties[k - 1]
+                if worth < least:
+                    worst, least = a, worth
+        best = -1
+        if k < most and least > -np.inf and not (drops_first and worst >= 0):
+            for j in range(p):
+                gains[j] = gain_of(covariances[j], variances[j], left, n) + bonuses[j]
+            to_beat = penalties[k + 1] - penalties[k] + 1e-9 * n  # a tie is not added again
+            for j in range(p):
+                if gains[j] > to_beat and not among(members, k, j):
+                    best, to_beat = j, gains[j]
+        if best >= 0:
+            _add(fit, target, best)
+        elif worst >= 0:
+            _drop(fit, target, worst)
+        else:
+            break
+    return members[-1]  # type: ignore[no-any-return]
+
+
+@inlined
+def among(members: Indices, k: int, node: int) -> bool:
+    found = False
+    for a in range(k):
+        found |= members[a] == node
+    return found
+
+
+@inner
+def _add(fit: Regression, target: int, new: int) -> None:
+    gram, members, basis, partial = fit
+    p, k = len(gram), members[-1]
+    row = basis[k]
+    for j in range(p):
+        row[j] = gram[new, j]
+    for a in range(k):
+        row[p + a] = basis[a, p + k] = 0.0
+    row[p + k], partial[0, p + k], partial[1, p + k] = 1.0, 0.0, 0.0
+    for b in range(k):
+        overlap = basis[b, new]
+        for j in range(p + k):
+            row[j] -= overlap * basis[b, j]
+    norm = 1 / np.sqrt(max(row[new], TINY))
+    for j in range(p + k + 1):
+        row[j] *= norm
+    _account_for(partial, row, p + k + 1, target, -1.0)
+    members[k], members[-1] = new, k + 1
+
+
+@inlined
+def _drop(fit: Regression, target: int, place: int) -> None:
+    gram, members, basis, partial = fit
+    k = members[-1] - 1
+    column, last = len(gram) + place, len(gram) + k
+    for b in range(k):  # Givens rotations, after which only row k draws on this member
+        if basis[b, column] != 0:
+            length = np.sqrt(basis[b, column] ** 2 + basis[k, column] ** 2)
+            sine, cosine = basis[b, column] / length, basis[k, column] / length
+            for j in range(last + 1):
+                one, other = basis[b, j], basis[k, j]
+                basis[b, j] = cosine * one - sine * other
+                basis[k, j] = sine * one + cosine * other
+        basis[b, column] = basis[b, last]
+    _account_for(partial, basis[k], last + 1, target, 1.0)
+    partial[0, column], partial[1, column] = partial[0, last], partial[1, last]
+    members[place], members[-1] = members[k], k
+
+
+@inlined
+def _account_for(partial: Floats, row: Floats, width: int, target: int, sign: float) -> None:
+    """Take what a basis row explains out of the covariances and variances, or put it back."""
+    along = sign * row[target]
+    for j in range(width):
+        partial[0, j] += along * row[j]
+        partial[1, j] += sign * row[j] ** 2

@@ -55,11 +55,13 @@ def partial_r2(correlation, i, j, given):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_stepwise_adds_and_drops_as_the_naive_search_does(seed):
+@pytest.mark.parametrize("held", [0, 2])
+def test_stepwise_adds_and_drops_as_the_naive_search_does(seed, held):
     correlation = checked(simulate(load("er-14-6", seed), 150, seed).X).correlation
     drops = 0
     for target in range(14):
-        members = set()
+        given = {(target + step + 1) % 14 for step in range(held)}
+        members = set(given)
         while True:
             others = set(range(14)) - members - {target}
             gains = {j: partial_r2(correlation, target, j, members) for j in others}
@@ -67,13 +69,32 @@ def test_stepwise_adds_and_drops_as_the_naive_search_does(seed):
                 break
             members.add(max(gains, key=gains.get))
             while True:
-                losses = {j: partial_r2(correlation, target, j, members - {j}) for j in members}
+                losses = {
+                    j: partial_r2(correlation, target, j, members - {j}) for j in members - given
+                }
                 if min(losses.values()) >= 0.05:
                     break
                 members.remove(min(losses, key=losses.get))
                 drops += 1
-        assert set(stepwise(correlation, target, np.ones(14, bool), np.full(14, 0.05))) == members
+        mask = np.isin(np.arange(14), list(given))
+        found = stepwise(correlation, target, np.ones(14, bool), np.full(14, 0.05), mask)
+        assert sorted(found) == sorted(members)
     assert drops
+
+
+def test_given_predictors_stay_even_past_the_cap():
+    given = np.array([False, True, True, True, False])
+    assert list(stepwise(np.eye(5), 0, ~given, np.full(2, 0.05), given)) == [1, 2, 3]
+
+
+@pytest.mark.parametrize("noise", [0, 1e-8, 1e-6, 1e-4])
+def test_stepwise_takes_one_of_each_set_of_near_copies(noise):
+    rng = np.random.default_rng(0)
+    causes = rng.normal(size=(4, 500))
+    copies = np.repeat(causes, 3, axis=0) + noise * rng.normal(size=(12, 500))
+    correlation = np.corrcoef([*copies, causes.sum(axis=0) + rng.normal(size=500)])
+    found = stepwise(correlation, 12, np.ones(13, bool), np.full(13, 0.03))
+    assert sorted(found // 3) == [0, 1, 2, 3]
 
 
 @pytest.mark.parametrize("seed", range(3))
