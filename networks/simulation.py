@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import fields, replace
 from functools import lru_cache, partial
-from itertools import pairwise
+from itertools import combinations, pairwise
+from math import ceil, log, sqrt
 from numbers import Integral
 from typing import Any, NamedTuple
 
@@ -12,29 +13,24 @@ import networkx as nx
 import numpy as np
 from numpy.typing import NDArray
 
-from .data_model import (
-    FLAWS,
-    PAPER_WEIGHTS,
-    Array,
-    DataModel,
-    Draft,
-    Stage,
-    draw_noise,
-    signed_uniform,
-)
+from .data_model import DEPARTURES, DataModel, Stage
+from .draft import LONGEST_LAG, Arc, Array, Draft, Timeline, remembering, signed_uniform, stream
 from .errors import NetworkError, listing, suggestion
 from .graph import Graph
 from .loading import Source, load, load_structure
 from .sample import Sample
+from .worlds import LOOP_GAIN
 
 _Steps = dict[Stage, list[Callable[[], None]]]
 
 _PAPER = DataModel()
 # Past this multiple of its own noise, a float64 value keeps under three digits of that noise.
 _MAX_GROWTH = 1e13
-# Published data sets drew these from the main stream. Every other flaw has a stream of its own,
-# so that turning it on changes nothing else.
+# Published data sets drew these from the main stream. Every other has a stream of its own.
 _ON_THE_MAIN_STREAM = ("confounders", "measurement_error", "outliers")
+# With these, a variable's variance does not follow from the weights and the noises' scales.
+_BEYOND_THE_WEIGHTS = ("feedback", "lagged", "season", "units", "interventions", "interactions")
+_LAPS = ceil(log(np.finfo(float).eps, LOOP_GAIN))  # after which only rounding is left to settle
 
 
 def simulate(
@@ -57,7 +53,7 @@ def simulate(
     Returns
     -------
     Sample
-        `X` (n × p), `adjacency_matrix` (p × p, in the units of the data) and `names`.
+        It unpacks as `X` (n × p), `adjacency_matrix` (p × p, in the units of the data) and `names`.
 
     Examples
     --------
@@ -75,41 +71,32 @@ def simulate(
     # The order of the draws lets data models with one seed share columns, weights and noise.
     rng = np.random.default_rng(seed)
     columns = rng.permutation(p)
-    sizes = PAPER_WEIGHTS if model.weights == "given" else model.weights
-    weights = signed_uniform(sizes, len(layout.sources), rng)
+    weights = signed_uniform(model.weight_sizes, len(layout.sources), rng)
     scales = rng.uniform(*model.noise_scales, p)
     if model.weights == "given":
         weights, own_scales = _own_parameters(graph, layout)
         scales *= own_scales
-    rows = draw_noise(model.noise, p, n, rng)
-    rows *= scales[:, None]
-    draft = Draft(model, rows)
-    steps = _flaws(draft, seed, rng)
-    for step in steps["noises"]:
+    arcs = list(map(Arc, layout.sources.tolist(), weights.tolist()))
+    families = [arcs[family] for family in layout.families]
+    draft = Draft(model, families, _timeline(model, n, families), seed)
+    draft.scales, draft.rows = scales, draft.draw_noise(p, rng)
+    draft.rows *= scales[:, None]
+    steps = _departures(draft, seed, rng)
+    for step in (*steps["arcs"], *steps["noises"]):
         step()
 
-    if model.scaling == "iscm":
-        weights = _standardise_internally(layout, weights, draft, scales)
-    _propagate(layout, weights, draft, steps)
-    if model.scaling != "iscm" and not np.abs(rows).max() < _MAX_GROWTH * scales.min():
+    iscm = model.scaling == "iscm"
+    by_sample = iscm and any(getattr(model, name) for name in _BEYOND_THE_WEIGHTS)
+    if iscm and not by_sample:
+        _standardise_internally(draft)
+    _propagate(draft, steps, by_sample)
+    if not iscm and not np.abs(draft.rows).max() < _MAX_GROWTH * scales.min():
         raise NetworkError(
             "The values grow so large along this graph's paths that rounding swallows the noise. "
             "Use smaller weights, a sparser graph or scaling=iscm."
         )
     _record(draft, steps)
-    weights = weights * draft.units[layout.targets] / draft.units[layout.sources]
-    if model.scaling == "standardised":
-        deviations = rows.std(axis=1)
-        rows = (rows - rows.mean(axis=1, keepdims=True)) / deviations[:, None]
-        weights = weights * deviations[layout.sources] / deviations[layout.targets]
-    if draft.missing is not None:
-        rows[draft.missing] = np.nan
-
-    column_of = np.argsort(columns)
-    matrix = np.zeros((p, p))
-    matrix[column_of[layout.targets], column_of[layout.sources]] = weights
-    names = tuple(layout.names[node] for node in columns.tolist())
-    return Sample(np.ascontiguousarray(rows[columns].T), Graph.from_matrix(matrix), names)
+    return _sample(draft, layout.names, columns)
 
 
 def _with_fields(model: DataModel, changes: dict[str, Any]) -> DataModel:
@@ -128,7 +115,7 @@ class _Layout(NamedTuple):
     names: tuple[str, ...]
     sources: NDArray[np.intp]
     targets: NDArray[np.intp]
-    families: list[range]  # the arcs into each node
+    families: list[slice]  # the arcs into each node
 
 
 # Keyed by content, because a sweep asks many times and a graph may be edited in between.
@@ -140,7 +127,7 @@ def _layout(adjacency: tuple[tuple[Any, ...], ...]) -> _Layout:
     arcs = sorted((number[target], number[source]) for source, target in graph.edges)
     targets, sources = np.array(arcs, dtype=np.intp).reshape(-1, 2).T
     starts = np.searchsorted(targets, np.arange(len(names) + 1)).tolist()
-    return _Layout(names, sources, targets, [range(*ends) for ends in pairwise(starts)])
+    return _Layout(names, sources, targets, [slice(*ends) for ends in pairwise(starts)])
 
 
 def _own_parameters(graph: "nx.Graph[Any]", layout: _Layout) -> tuple[Array, Array]:
@@ -159,49 +146,144 @@ def _own_parameters(graph: "nx.Graph[Any]", layout: _Layout) -> tuple[Array, Arr
     return np.array(weights), np.array([structure.noise_scales.get(name, 1.0) for name in names])
 
 
-def _flaws(draft: Draft, seed: int, main_stream: np.random.Generator) -> _Steps:
+def _timeline(model: DataModel, n: int, arcs: list[list[Arc]]) -> Timeline:
+    groups = model.units or model.interventions + 1
+    if n < 2 * groups:
+        kind = "units" if model.units else "conditions"
+        raise NetworkError(f"{groups} {kind} need two rows each, but n is {n}.")
+    if not model.lagged:
+        return Timeline(n, groups, 0)
+    depths: list[int] = []
+    for family in arcs:
+        depths.append(1 + max((depths[arc.source] for arc in family), default=0))
+    # A lag and a memory delay the start's traces by under five rows for each node on a path.
+    return Timeline(n, groups, 100 + 5 * max(depths))
+
+
+def _departures(draft: Draft, seed: int, main_stream: np.random.Generator) -> _Steps:
     steps: _Steps = defaultdict(list)
-    for flaw in FLAWS:
-        if size := getattr(draft.model, flaw.name):
-            shared = flaw.name in _ON_THE_MAIN_STREAM
-            rng = main_stream if shared else np.random.default_rng([seed, *flaw.name.encode()])
-            steps[flaw.metadata["stage"]].append(partial(flaw.metadata["change"], draft, size, rng))
+    for setting in DEPARTURES:
+        if size := getattr(draft.model, name := setting.name):
+            rng = main_stream if name in _ON_THE_MAIN_STREAM else stream(seed, name)
+            change = partial(setting.metadata["change"], draft, size, rng)
+            steps[setting.metadata["stage"]].append(change)
     return steps
 
 
-def _propagate(layout: _Layout, weights: Array, draft: Draft, steps: _Steps) -> None:
+def _propagate(draft: Draft, steps: _Steps, standardise: bool) -> None:
     """Turn noises into values. Not by BLAS, whose rounding varies with the processor."""
-    row, sources, weight = list(draft.rows), layout.sources.tolist(), weights.tolist()
+    rows, memories = list(draft.rows), draft.memories.tolist()
     with np.errstate(over="ignore", invalid="ignore"):  # the caller reports runaway values
-        for node, arcs in enumerate(layout.families):
-            draft.node, draft.causes = node, [row[sources[arc]] for arc in arcs]
-            for step in steps["inputs"]:
-                step()
-            for arc, cause in enumerate(draft.causes, arcs.start):
-                row[node] += weight[arc] * cause
-            for step in steps["value"]:
-                step()
+        for block in draft.blocks:
+            is_loop = len(block) > 1
+            for node in block:
+                row, arcs = rows[node], draft.arcs[node]
+                if is_loop:
+                    arcs = [arc for arc in arcs if arc.source not in block]
+                draft.node, draft.causes = node, [_carried(rows, arc) for arc in arcs]
+                for step in steps["inputs"]:
+                    step()
+                for arc, cause in zip(arcs, draft.causes, strict=True):
+                    row += arc.weight * cause
+                draft.hold(node)
+            if is_loop:
+                _settle(draft, rows, block)
+            else:
+                for step in steps["value"]:
+                    step()
+                if memories[node]:
+                    _remember(draft, node)
+            if standardise:
+                _standardise_block(draft, block)
 
 
-def _standardise_internally(layout: _Layout, weights: Array, draft: Draft, scales: Array) -> Array:
+def _carried(rows: list[Array], arc: Arc) -> Array:
+    """An arc's source, as it reaches the target."""
+    return np.roll(rows[arc.source], arc.lag) if arc.lag else rows[arc.source]
+
+
+def _settle(draft: Draft, rows: list[Array], loop: list[int]) -> None:
+    """Go round a loop until its equations hold. A memory could make it run away."""
+    draft.memories[loop] = 0
+    from_outside = draft.rows[loop]
+    for _ in range(_LAPS):
+        for node, values in zip(loop, from_outside, strict=True):
+            arcs = (arc for arc in draft.arcs[node] if arc.source in loop)
+            rows[node][:] = values + sum(arc.weight * _carried(rows, arc) for arc in arcs)
+            draft.hold(node)
+
+
+def _remember(draft: Draft, node: int) -> None:
+    if draft.continuous[node]:
+        draft.rows[node] = remembering(draft.rows[node], draft.memories[node])
+        draft.hold(node)
+    else:
+        draft.memories[node] = 0
+
+
+def _standardise_block(draft: Draft, block: list[int]) -> None:
+    """Scale finished nodes, and the arcs into them, so that their sample variance is 1."""
+    deviations = {node: float(draft.rows[node].std() or 1) for node in block}
+    for node, deviation in deviations.items():
+        draft.rows[node] /= deviation
+        for arc in draft.arcs[node]:
+            arc.weight *= deviations.get(arc.source, 1) / deviation
+
+
+def _standardise_internally(draft: Draft) -> None:
     """Scale each node's noise and weights so that its population variance is 1 (an iSCM)."""
     # Each variable in terms of independent unit noises: the norm of a row is its deviation.
-    mixing = np.column_stack([np.diag(scales), *draft.loadings])
-    deviations = np.empty(len(scales))
-    for node, row in enumerate(mixing):
-        for arc in layout.families[node]:
-            row += weights[arc] * mixing[layout.sources[arc]]
-        deviations[node] = np.sqrt((row * row).sum())
-        row /= deviations[node]
+    mixing = np.column_stack([np.diag(draft.scales), *draft.loadings])
+    deviations = np.empty(len(mixing))
+    for node, (row, arcs) in enumerate(zip(mixing, draft.arcs, strict=True)):
+        for arc in arcs:
+            row += arc.weight * mixing[arc.source]
+        deviations[node] = deviation = sqrt((row * row).sum())
+        row /= deviation
+        for arc in arcs:
+            arc.weight /= deviation
     draft.rows /= deviations[:, None]
-    return weights / deviations[layout.targets]
 
 
 def _record(draft: Draft, steps: _Steps) -> None:
-    """Write two values as 0 and 1, and add the flaws that do not pass on to a node's children."""
-    for node in np.flatnonzero(~draft.continuous).tolist():
-        draft.recode(node, draft.rows[node] > 0)
+    """Write discrete values as such, and add the flaws that do not pass on to a node's children."""
+    for node, codes in draft.codes.items():
+        draft.recode(node, codes)
+    if draft.timeline.burn_in:
+        draft.rows = draft.rows.compress(draft.timeline.times >= 0, axis=1)
     if steps["table"]:
         draft.deviations = draft.rows.std(axis=1)
     for step in steps["table"]:
         step()
+
+
+def _sample(draft: Draft, names: tuple[str, ...], columns: NDArray[np.intp]) -> Sample:
+    """The table and its truth in the data's units, with node `columns[k]` as column k."""
+    model, rows, column_of = draft.model, draft.rows, np.argsort(columns)
+    arcs = [arc for family in draft.arcs for arc in family]
+    sources = np.array([arc.source for arc in arcs], np.intp)
+    targets = np.repeat(np.arange(len(rows)), list(map(len, draft.arcs)))
+    weights = np.array([arc.weight for arc in arcs]) * draft.units[targets] / draft.units[sources]
+    if model.scaling == "standardised":
+        deviations = rows.std(axis=1)
+        deviations[deviations == 0] = 1  # a few counts can all be the same
+        rows = (rows - rows.mean(axis=1, keepdims=True)) / deviations[:, None]
+        weights = weights * deviations[sources] / deviations[targets]
+    if draft.missing is not None:
+        rows[draft.missing] = np.nan
+
+    matrices = np.zeros((1 + LONGEST_LAG if model.lagged else 1, len(rows), len(rows)))
+    lags = np.array([arc.lag for arc in arcs], np.intp)
+    matrices[lags, column_of[targets], column_of[sources]] = weights
+    if model.lagged:
+        matrices[1, column_of, column_of] = draft.memories
+    reached = (column_of[loadings != 0].tolist() for loadings in draft.loadings)
+    confounded = (pair for members in reached for pair in combinations(members, 2))
+    timeline, set_columns = draft.timeline, column_of[draft.targets].tolist()
+    return Sample(
+        np.ascontiguousarray(rows[columns].T),
+        Graph.from_matrix(matrices, confounded),
+        tuple(names[node] for node in columns.tolist()),
+        timeline.groups[timeline.times >= 0] if model.units or model.interventions else None,
+        dict(enumerate([(), *zip(set_columns)])) if model.interventions else None,
+    )

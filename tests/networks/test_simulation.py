@@ -8,7 +8,8 @@ import pytest
 from scipy.stats import kurtosis, skew
 
 from bench.networks import DataModel, NetworkError, load, r2_sortability, simulate, var_sortability
-from bench.networks.data_model import FLAWS
+from bench.networks import flaws as flaw_functions
+from bench.networks.data_model import DEPARTURES
 
 SUMS = {"raw": 936.791310824168, "standardised": 257.2793353327472, "iscm": 591.38071897439}
 
@@ -209,7 +210,7 @@ def test_an_arc_without_one_weight_cannot_be_given(tmp_path, text):
 @pytest.mark.parametrize("scaling", ["raw", "standardised", "iscm"])
 @pytest.mark.parametrize("n", [2, 200])
 def test_flaws_combine_and_keep_the_graph(scaling, n):
-    flaws = {flaw.name: 0.3 for flaw in FLAWS}
+    flaws = {each.name: 0.3 for each in DEPARTURES if hasattr(flaw_functions, each.name)}
     clean, flawed = simulate("alarm", n), simulate("alarm", n, scaling=scaling, **flaws)
     assert np.array_equal(np.sign(flawed.adjacency_matrix), np.sign(clean.adjacency_matrix))
     assert not np.isinf(flawed.X).any()
