@@ -8,7 +8,7 @@ from .loading import is_random as is_random
 from .loading import load as load
 from .loading import load_reference as load_reference
 from .loading import load_structure as load_structure
-from .loading import read_edges as read_edges
+from .loading import read_graph as read_graph
 from .real_tables import TABLES as TABLES
 from .real_tables import RealTable as RealTable
 from .real_tables import load_table as load_table
@@ -17,6 +17,7 @@ from .simulation import simulate as simulate
 from .sortability import r2_sortability as r2_sortability
 from .sortability import var_sortability as var_sortability
 from .structure import Structure as Structure
+from .structure import lag_of as lag_of
 from .structure import repeated as repeated
 from .text import SEPARATORS as SEPARATORS
 from .text import batched as batched

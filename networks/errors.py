@@ -6,6 +6,7 @@ from difflib import get_close_matches
 MAX_MEGABYTES = 64  # of one file, after unpacking
 MAX_NODES = 10_000
 MAX_ARCS = 1_000_000
+MAX_LAG = 1_000  # rows
 MAX_DEPTH = 32  # of braces or XML elements
 _LISTED = 8
 

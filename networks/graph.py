@@ -1,7 +1,7 @@
 """The one graph: what a simulator drew, what a method found, and what is stored and scored."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -43,8 +43,17 @@ class Graph:
         edges = np.empty(len(lags), _EDGE)
         edges["source"], edges["target"], edges["lag"] = sources, targets, lags
         edges["weight"] = matrices[at]
-        pairs = {(int(min(a, b)), int(max(a, b))) for a, b in confounded}
-        return cls(matrices.shape[1], edges.tobytes(), tuple(sorted(pairs)))
+        return cls(matrices.shape[1], edges.tobytes(), _in_order(confounded))
+
+    @classmethod
+    def from_edges(
+        cls, size: int, edges: Iterable[Iterable[float]], confounded: Iterable[Iterable[int]] = ()
+    ) -> "Graph":
+        """From (source, target, lag, weight) for each edge. A weight of 0 is no edge."""
+        weights = {(source, target, lag): weight for source, target, lag, weight in edges}
+        records = np.array([(*edge, weight) for edge, weight in weights.items() if weight], _EDGE)
+        records.sort(order=["lag", "target", "source"])
+        return cls(size, records.tobytes(), _in_order(confounded))
 
     @property
     def edges(self) -> NDArray[np.void]:
@@ -65,3 +74,27 @@ class Graph:
     def matrices(self) -> NDArray[np.float64]:
         """Entry [k, i, j] is the weight of j → i at lag k."""
         return np.stack([self.matrix(lag) for lag in range(self.lags + 1)])
+
+    def summary(self) -> NDArray[np.bool_]:
+        """Entry [i, j] says whether j → i at any lag. A column's own past is left out."""
+        arcs, edges = np.zeros((self.size, self.size), bool), self.edges
+        arcs[edges["target"], edges["source"]] = edges["target"] != edges["source"]
+        return arcs
+
+    def without_own_past(self) -> "Graph":
+        """The part that is scored: the edges between different columns, and the pairs."""
+        edges = self.edges
+        return replace(self, packed=edges[edges["source"] != edges["target"]].tobytes())
+
+    def reordered(self, columns: Any) -> "Graph":
+        """The same graph for the table `X[:, columns]`, which has each column once."""
+        place = np.argsort(columns).tolist()
+        edges = (
+            (place[source], place[target], *more) for source, target, *more in self.edges.tolist()
+        )
+        pairs = ((place[a], place[b]) for a, b in self.confounded)
+        return Graph.from_edges(self.size, edges, pairs)
+
+
+def _in_order(pairs: Iterable[Iterable[int]]) -> tuple[tuple[int, int], ...]:
+    return tuple(sorted({(int(min(a, b)), int(max(a, b))) for a, b in pairs}))

@@ -19,6 +19,8 @@ from .text import read_text
 if TYPE_CHECKING:
     import networkx as nx
 
+    from .graph import Graph
+
 Source: TypeAlias = "str | os.PathLike[str] | nx.Graph[Any]"
 
 PAPER_NETWORKS = ("alarm", "mildew", "barley", "hepar2", "win95pts", "hailfinder")
@@ -96,19 +98,25 @@ def load_structure(source: Source, seed: int = 0) -> Structure:
     return structure
 
 
-def read_edges(path: Path, columns: Sequence[str]) -> list[tuple[str, str, float | None]]:
-    """The (source, target, weight) of each edge in a program's estimate, as it stands.
+def read_graph(path: Path, columns: Sequence[str]) -> Graph:
+    """A program's estimate as it stands, with the weight 1 where it gives none.
 
     The data's `columns` stand in for the header that a table may lack. An empty file has no
     edges, cycles are kept, and an edge without a direction is listed both ways.
     """
+    from .graph import Graph
+
     text, _ = read_text(path, max_megabytes=MAX_MEGABYTES)
     structure = parse(text, columns) if text.strip() else Structure()
-    arcs = dict.fromkeys(arc for a, b in structure.undirected for arc in ((a, b), (b, a)))
-    arcs |= structure.arcs
-    if strays := sorted(set(structure.nodes).union(*arcs).difference(columns)):
+    edges, place = structure.edges(), {name: column for column, name in enumerate(columns)}
+    named = set(structure.nodes).union(*(edge[:2] for edge in edges), *structure.confounded)
+    if strays := sorted(named.difference(columns)):
         raise NetworkError(f"The graph has nodes that are not columns: {listing(strays)}.")
-    return [(*arc, weight) for arc, weight in arcs.items()]
+    return Graph.from_edges(
+        len(columns),
+        ((place[a], place[b], lag, 1 if w is None else w) for (a, b, lag), w in edges.items()),
+        ((place[a], place[b]) for a, b in structure.confounded),
+    )
 
 
 def is_random(name: object) -> bool:

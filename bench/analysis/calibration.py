@@ -11,6 +11,7 @@ from .scores import ordered_fits
 
 FLOOR = 0.05  # the many pairs near zero would hide any error among the rest
 _BINS = 10
+_PLACE = ["source", "target", "lag"]
 _COLUMNS = [
     *("algorithm", "data", "n", "told", "fits", "failed", "ece"),
     *("bin_low", "bin_high", "pairs", "probability", "share_right"),
@@ -35,9 +36,10 @@ def calibration_table(results: Results) -> pd.DataFrame:
             continue
         sums = np.zeros((3, _BINS))
         if fit.probabilities is not None:
-            edges = fit.probabilities.edges
+            edges = fit.probabilities.without_own_past().edges
             edges = edges[edges["weight"] > FLOOR]
-            right = results.data_sets[fit.key].truth.matrix()[edges["target"], edges["source"]] != 0
+            true = set(results.data_sets[fit.key].truth.edges[_PLACE].tolist())
+            right = [edge in true for edge in edges[_PLACE].tolist()]
             bins = np.minimum((edges["weight"] * _BINS).astype(int), _BINS - 1)
             sums += [
                 np.bincount(bins, weights, _BINS) for weights in (None, edges["weight"], right)

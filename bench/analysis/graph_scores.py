@@ -3,13 +3,14 @@
 import os
 from collections.abc import Sequence
 from functools import cache
-from math import isfinite, nan
+from math import hypot, nan
 from typing import Any, NamedTuple
 
 import gadjid
 import numpy as np
 from numpy.typing import NDArray
 
+from ..networks import Graph
 from .equivalence import Arcs, class_of_dag, class_of_pdag, has_chordal_parts
 
 
@@ -28,7 +29,9 @@ def _rate(title: str, meaning: str) -> Score:
 
 
 SCORES = {
-    "recall": _rate("Recall", "The share of the true edges that were found, with their direction."),
+    "recall": _rate(
+        "Recall", "The share of the true edges that were found, with their direction and lag."
+    ),
     "precision": _rate("Precision", "The share of the estimated edges that are true."),
     "f1": _rate("F1", "The harmonic mean of recall and precision. 1 is a perfect graph."),
     "seconds": Score("CPU seconds", "The processor time of one fit.", -1),
@@ -52,6 +55,8 @@ SCORES = {
     "weight_error": Score("Weight error", "The weights' error, relative to their size.", -1),
     "cpdag_f1": _rate("CPDAG F1", "F1 between the two graphs' equivalence classes."),
     "cpdag_shd": Score("CPDAG SHD", "SHD between the two graphs' equivalence classes.", -1),
+    "summary_f1": _rate("Summary F1", "F1, when lags are ignored."),
+    "confounded_f1": _rate("Confounded F1", "F1 of the pairs that share a hidden cause."),
 }
 RATES = ("recall", "precision", "f1", "skeleton_recall", "skeleton_precision", "skeleton_f1")
 GRAPH_SCORES = [name for name in SCORES if name != "seconds"]
@@ -59,8 +64,8 @@ _DIRECTION = "from column to row"
 
 
 def score_graph(
-    truth: NDArray[Any],
-    estimate: NDArray[Any],
+    truth: Graph | NDArray[Any],
+    estimate: Graph | NDArray[Any],
     *,
     partly_directed: bool = False,
     order: Sequence[int] | None = None,
@@ -69,8 +74,9 @@ def score_graph(
 
     Parameters
     ----------
-    truth, estimate : ndarray of shape (p, p)
-        Entry ``[i, j]`` is the weight of j → i, and 0 where there is no edge.
+    truth, estimate : Graph, or ndarray of shape (p, p) or (lags + 1, p, p)
+        Entry ``[i, j]`` is the weight of j → i, and 0 where there is no edge; ``[k, i, j]`` is its
+        weight at lag k. A column's effect on its own future is not scored.
     partly_directed : bool
         Whether an edge that the estimate lists both ways is one undirected edge.
     order : sequence of p ints, optional
@@ -91,69 +97,94 @@ def score_graph(
     >>> scores["f1"], scores["reversed"], scores["cpdag_f1"]
     (0.0, 2, 1.0)
     """
-    truth, estimate = np.asarray(truth), np.asarray(estimate)
-    if not truth.shape == estimate.shape == (len(truth), len(truth)):
-        raise ValueError(
-            f"Need square matrices of one size, not {truth.shape} and {estimate.shape}."
-        )
-    if (
-        truth.diagonal().any()
-        or estimate.diagonal().any()
-        or not isfinite(truth.sum() + estimate.sum())
-    ):
-        raise ValueError("A graph with a self-loop, NaN or infinity cannot be scored.")
-    marks = mark_edges(truth, estimate, partly_directed)
+    truth, estimate = _as_graph(truth), _as_graph(estimate)
+    if truth.size != estimate.size:
+        raise ValueError(f"Need square matrices of one size, not {truth.size} and {estimate.size}.")
+    marks = mark_edges(truth.matrix(), estimate.matrix(), partly_directed)
     counts = {kind: _count(mask) for kind, mask in marks.items()}
+    for kind, edges in mark_lagged(truth, estimate).items():
+        counts[kind] += len(edges)
     return Scorer(truth).score(estimate, partly_directed, order) | counts
+
+
+def _as_graph(value: Graph | NDArray[Any]) -> Graph:
+    if not isinstance(value, Graph):
+        if len(shape := np.shape(value)) not in (2, 3) or shape[-1] != shape[-2]:
+            raise ValueError(f"Need square matrices of one size, not the shape {shape}.")
+        value = Graph.from_matrix(value)
+    if value.matrix().diagonal().any() or not np.isfinite(value.edges["weight"]).all():
+        raise ValueError("A graph with a self-loop, NaN or infinity cannot be scored.")
+    return value
 
 
 class Scorer:
     """Scores estimates of one true graph, whose own properties are worked out once."""
 
-    def __init__(self, truth: NDArray[Any], effects: bool = True) -> None:
+    def __init__(self, truth: Graph, effects: bool = True, weighted: bool = True) -> None:
         self._effects = effects  # whether SID and AID are wanted
-        self._weights, self._arcs = truth.astype(float, copy=False), truth != 0
-        self._skeleton = self._arcs | self._arcs.T
-        self._edges, self._pairs = _count(self._arcs), _pairs(self._skeleton)
-        self._cpdag = class_of_dag(self._arcs)
-        self._weighted = _count(truth == 1) < self._edges
+        self._weights, self._lagged = truth.matrix(), _lagged(truth)
+        self._arcs, self._summary = self._weights != 0, truth.summary()
+        self._skeleton = self._summary | self._summary.T
+        self._edges, self._pairs = _count(self._arcs) + len(self._lagged), _pairs(self._skeleton)
+        self._confounded = set(truth.confounded)
+        self._cpdag = None if self._lagged else class_of_dag(self._arcs)
+        self._weighted = weighted and bool((truth.without_own_past().edges["weight"] != 1).any())
 
     def of_failure(self) -> dict[str, float]:
         """A failed fit has rates of 0 and no distances."""
-        return dict.fromkeys(RATES, 0.0) | {"cpdag_f1": nan if self._cpdag is None else 0.0}
+        return dict.fromkeys((*RATES, "summary_f1"), 0.0) | {
+            "cpdag_f1": nan if self._cpdag is None else 0.0,
+            "confounded_f1": 0.0 if self._confounded else nan,
+        }
 
     def score(
-        self, estimate: NDArray[Any], partly_directed: bool, order: Sequence[int] | None
+        self, estimate: Graph, partly_directed: bool, order: Sequence[int] | None
     ) -> dict[str, float]:
-        true, found = self._arcs, estimate != 0
-        skeleton = found | found.T
-        edges: int = _count(found)
-        hits: float = _count(found & true)
+        weights, lagged = estimate.matrix(), _lagged(estimate)
+        true, found = self._arcs, weights != 0
+        summary = estimate.summary() if lagged else found
+        skeleton = summary | summary.T
         pairs = _pairs(skeleton)
-        undirected = partly_directed and pairs < edges
-        if undirected:  # such an edge counts once, and each of its directions as half a hit
-            edges, hits = pairs, hits - _count(found & found.T & true) / 2
+        # An undirected edge counts once, and each of its directions as half a hit.
+        halves = found & found.T if partly_directed else np.zeros_like(found)
+        undirected = _pairs(halves)
+        edges = _count(found) - undirected + len(lagged)
+        hits = _count(found & true) - _count(halves & true) / 2 + len(lagged.keys() & self._lagged)
         rates = (
             *_rates(hits, self._edges, edges),
             *_rates(_pairs(self._skeleton & skeleton), self._pairs, pairs),
         )
         scores = dict.fromkeys(GRAPH_SCORES, nan) | dict(zip(RATES, rates, strict=True))
-        scores |= {"shd": _pairs(_differing(true, found)), "edges": edges}
+        shd = _pairs(_differing(true, found)) + len(lagged.keys() ^ self._lagged.keys())
+        scores |= {"shd": shd, "edges": edges, "summary_f1": scores["f1"]}
+        if lagged or self._lagged:
+            shares = found - halves / 2
+            for source, target, _ in lagged:
+                shares[target, source] = 1
+            right = shares[self._summary]
+            scores["summary_f1"] = _rates(float(right.sum()), len(right), float(shares.sum()))[2]
+        if hidden := self._confounded:
+            claimed = estimate.confounded
+            scores["confounded_f1"] = _rates(len(hidden & {*claimed}), len(hidden), len(claimed))[2]
         if order is not None:
             place = np.argsort(order)
             scores["order_errors"] = _count(true & (place[:, None] < place))
         # A matrix of zeros and ones carries no weights.
-        if self._weighted and not partly_directed and not 0 < edges == _count(estimate == 1):
-            error = np.linalg.norm(estimate - self._weights) / np.linalg.norm(self._weights)
-            scores["weight_error"] = float(error)
+        ones = _count(weights == 1) + sum(weight == 1 for weight in lagged.values())
+        if self._weighted and not partly_directed and not 0 < edges == ones:
+            gaps = (lagged.get(e, 0) - self._lagged.get(e, 0) for e in lagged | self._lagged)
+            error = hypot(np.linalg.norm(weights - self._weights), *gaps)
+            size = hypot(np.linalg.norm(self._weights), *self._lagged.values())
+            scores["weight_error"] = error / size
         if self._cpdag is None:
             return scores
         cpdag = class_of_pdag(found) if undirected else class_of_dag(found)
         # A graph that belongs to no class is compared as it stands.
         differing = _differing(self._cpdag, found if cpdag is None else cpdag)
-        scores["cpdag_shd"] = _pairs(differing)
-        scores["cpdag_f1"] = _rates(_pairs(self._skeleton & ~differing), self._pairs, pairs)[2]
-        if not self._effects:
+        scores["cpdag_shd"] = _pairs(differing) + len(lagged)
+        claims = _pairs(found | found.T) + len(lagged) if lagged else pairs
+        scores["cpdag_f1"] = _rates(_pairs(self._skeleton & ~differing), self._pairs, claims)[2]
+        if lagged or not self._effects:
             return scores
         if undirected:
             if (cpdag is not None and np.array_equal(cpdag, found)) or has_chordal_parts(found):
@@ -203,6 +234,19 @@ def mark_edges(
     }
 
 
+def mark_lagged(truth: Graph, estimate: Graph) -> dict[str, set[tuple[int, int, int]]]:
+    """As `mark_edges`, each (source, target, lag) with a lag. Time leaves none of them reversed."""
+    true, found = _lagged(truth).keys(), _lagged(estimate).keys()
+    return {"right": found & true, "missing": true - found, "extra": found - true}
+
+
+def _lagged(graph: Graph) -> dict[tuple[int, int, int], float]:
+    """The weights of the lagged edges that are scored."""
+    edges = graph.edges
+    lagged = edges[edges["lag"] > 0].tolist()
+    return {(a, b, lag): weight for a, b, lag, weight in lagged if a != b}
+
+
 def _count(mask: Arcs) -> int:
     return int(np.count_nonzero(mask))
 
@@ -217,7 +261,7 @@ def _pairs(symmetric: Arcs) -> int:
     return _count(symmetric) // 2
 
 
-def _rates(hits: float, true: int, found: int) -> tuple[float, float, float]:
+def _rates(hits: float, true: int, found: float) -> tuple[float, float, float]:
     """Recall, precision and F1. Claiming nothing earns nothing, unless nothing is there."""
     if not true:
         return 1.0, float(not found), float(not found)

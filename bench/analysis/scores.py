@@ -65,14 +65,12 @@ def score_table(
 
     def fill(key: DataKey, places: range) -> None:
         data_set = results.data_sets[key]
-        scorer = Scorer(
-            data_set.truth.matrix() if data_set.weighted else data_set.truth.matrix() != 0, effects
-        )
+        scorer = Scorer(data_set.truth, effects, data_set.weighted)
         for place in places:
             fit, found = fits[place], {}
             if fit.graph is not None:
                 partly_directed = results.methods[fit.algorithm].partly_directed
-                found = scorer.score(fit.graph.matrix(), partly_directed, fit.order)
+                found = scorer.score(fit.graph, partly_directed, fit.order)
                 if metric:
                     found[names[-1]] = _call(metric, data_set, fit)
             elif fit.status in FAILED:
@@ -103,7 +101,8 @@ def score_table(
 
 
 def _about(data_set: DataSet) -> tuple[object, ...]:
-    truth, sortabilities = data_set.truth, (data_set.var_sortability, data_set.r2_sortability)
+    truth = data_set.truth.without_own_past()
+    sortabilities = data_set.var_sortability, data_set.r2_sortability
     return data_set.digest[:16], not data_set.weighted, len(truth.edges), truth.size, *sortabilities
 
 

@@ -46,7 +46,7 @@ def _stem(key: DataKey) -> str:
 def _edge_list(record: DataSet) -> pd.DataFrame:
     """As `--network` and `--truth` read it."""
     names = record.names
-    weights = {(names[a], names[b]): weight for a, b, weight in record.truth.edges.tolist()}
+    weights = {(names[a], names[b]): weight for a, b, _, weight in record.truth.edges.tolist()}
     rows = [(*row, weights.get(row)) for row in edge_rows(sorted(names), sorted(weights))]
     table = pd.DataFrame(rows, columns=["source", "target", "weight"])
     return table if record.weighted else table.drop(columns="weight")

@@ -11,7 +11,9 @@ from ..errors import InputError, unknown
 
 DIRECTIONS = ("column_to_row", "row_to_column", "marks")
 TOLD = ("skeleton", "order", "edge_count")
-EXPERIMENT_FIGURES = ("field", "ablation", "robustness", "scaling", "real", "readings")
+EXPERIMENT_FIGURES = (
+    *("field", "ablation", "robustness", "scaling", "real", "readings", "series", "hidden"),
+)
 MAX_GRID = 1_000
 
 Schema = TypeVar("Schema")

@@ -134,7 +134,7 @@ def fit(
     if known:
         _check_honoured(method, estimate.matrix, own_rules, design.names)
     if estimate.probabilities is not None:
-        values = estimate.probabilities
+        values = estimate.probabilities.matrix()
         links = np.minimum(values + values.T, 1)
         links = estimate.model.link_probabilities_ if is_annealed else links
         confidence = Confidence(values[:m], links[:m], "the posterior probability")

@@ -63,7 +63,7 @@ def load_watched(methods: list[Method], recorder: Recorder, progress: bool) -> l
     versions = {name: version(name) for module in installed for name in _provided_by(module)}
     recorder.news()
     found = dict(recorder.found), versions, dict(recorder.sources), recorder.search_path
-    return [Loaded(each.parameters, each.allows_nan, *found) for each in described]
+    return [Loaded(each.parameters, each.allows_nan, each.asks, *found) for each in described]
 
 
 def files_to_send(method: Method) -> dict[str, bytes]:

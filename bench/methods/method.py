@@ -18,9 +18,9 @@ import numpy as np
 from ..config.method_settings import Catalogue
 from ..config.schema import MethodSettings
 from ..errors import InputError, unknown
-from .estimates import Estimate, read_estimate
+from .estimates import Estimate, read_estimate, refuse_several_tables
 from .inputs import Inputs, digest, label, state
-from .programs import ProgramError, check_command, run_program
+from .programs import ABOUT_ROWS, ProgramError, check_command, run_program
 from .targets import Target
 
 _MAX_TRACEBACK = 20_000  # characters
@@ -47,6 +47,7 @@ class Loaded:
 
     parameters: tuple[str, ...] = ()
     allows_nan: bool = False
+    asks: tuple[str, ...] = ()  # which of ABOUT_ROWS it takes with the data
     inputs: Inputs = field(default_factory=dict)
     versions: dict[str, str] = field(default_factory=dict)
     sources: dict[str, bytes] = field(default_factory=dict)  # the user's files, by label
@@ -134,23 +135,30 @@ class Method:
         *,
         told: object = None,
         names: Sequence[Any] | None = None,
+        groups: Any = None,
+        targets: Mapping[int, Sequence[int]] | None = None,
         **extra_params: Any,
     ) -> Estimate:
-        """Fit X in this process. `told` is the part of the truth that a control is given."""
+        """Fit X in this process. `told` is the part of the truth that a control is given.
+
+        `groups` and `targets` are as in a Sample, and go only to a method that asks for them.
+        """
         settings, names = self.settings, names or range(X.shape[1])
         if settings.command:
-            matrix = run_program(settings.command, settings.params, X, names, seed)
-            return read_estimate(matrix, names, replace(settings, direction="column_to_row"))
+            graph = run_program(settings.command, settings.params, X, names, seed, groups, targets)
+            return read_estimate(graph, names, settings)
         code = self.target.code
         params = {"random_state": seed} if self.accepts("random_state") else {}
         params |= deepcopy(settings.params) | extra_params
         hints = {settings.told: told} if settings.told else {}
+        about_rows = {"groups": groups, "targets": targets}
+        hints |= {name: about_rows[name] for name in self._found.asks}
         if not self.ours:
-            X = X.copy()
+            X, hints = X.copy(), deepcopy(hints)
             random.seed(seed)
             np.random.seed(seed)
         if not hasattr(code, "fit") and not inspect.isclass(code):
-            return read_estimate(code(X, **params, **hints), names, settings)
+            return read_estimate(code(X, **hints | params), names, settings)
         model: Any = code(**params) if inspect.isclass(code) else self._adjusted(code, params)
         model.fit(X, **hints)
         return read_estimate(model, names, settings)
@@ -164,12 +172,16 @@ class Method:
         code = self.target.code
         if not hasattr(code, "fit") and (inspect.isclass(code) or not callable(code)):
             raise InputError(f"{settings.target} is a class without a fit(X) method.")
+        refuse_several_tables(code)
         if told := settings.told:
             try:
                 inspect.signature(getattr(code, "fit", code)).bind_partial(**{told: None})
             except TypeError:
                 raise InputError(f"{settings.target} takes no '{told}' to be told.") from None
         parameters = _parameters(code)
+        with_data = _parameters(code.fit) if hasattr(code, "fit") else parameters
+        asks = tuple(name for name in ABOUT_ROWS if name in with_data)
+        given = (*settings.params, "random_state", told, *(() if hasattr(code, "fit") else asks))
         takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters.values())
         for name in settings.params:
             if not takes_any and name not in parameters:
@@ -178,12 +190,12 @@ class Method:
             needed = (
                 parameter.default is parameter.empty and parameter.kind is not parameter.VAR_KEYWORD
             )
-            if needed and name not in (*settings.params, "random_state", told):
+            if needed and name not in given:
                 raise InputError(
                     f"{settings.target} needs a value for '{name}': "
                     f"add methods.{self.name}.params.{name}=VALUE."
                 )
-        return Loaded(tuple(parameters), _allows_nan(code, settings.params))
+        return Loaded(tuple(parameters), _allows_nan(code, settings.params), asks)
 
     @property
     def _found(self) -> Loaded:

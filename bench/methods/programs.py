@@ -3,7 +3,8 @@
 import csv
 import re
 import subprocess
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from shutil import which
 from tempfile import TemporaryDirectory
@@ -13,8 +14,9 @@ import numpy as np
 
 from .. import networks
 from ..errors import InputError, unknown
-from .estimates import Matrix, OutputError
+from .estimates import OutputError
 
+ABOUT_ROWS = ("groups", "targets")  # what a method may ask for beside the data
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _ERROR = re.compile(r"[\w.]*(error|exception)", re.IGNORECASE)
 _MAX_OUTPUT = 4000  # bytes of a failed program's output that are kept
@@ -35,7 +37,7 @@ def check_command(name: str, command: Sequence[str], params: Mapping[str, Any]) 
     if missing := [f'"{{{key}}}"' for key in ("data", "graph") if key not in used]:
         raise InputError(f"The command of '{name}' needs {' and '.join(missing)} among its words.")
     for key in params.keys() - used:
-        raise unknown(f"parameter of {name}:", key, used - {"data", "graph", "seed"})
+        raise unknown(f"parameter of {name}:", key, used - {"data", "graph", "seed", *ABOUT_ROWS})
     if not which(command[0]):
         raise InputError(f"Method '{name}' needs the program {command[0]}, which was not found.")
 
@@ -44,22 +46,42 @@ def warm_up_reader() -> None:
     """So that the first fit is not charged for its imports."""
     with TemporaryDirectory() as folder:
         Path(folder, "graph.csv").write_text("from,to\na,b\n", encoding="utf-8")
-        networks.read_edges(Path(folder, "graph.csv"), ["a", "b"])
+        networks.read_graph(Path(folder, "graph.csv"), ["a", "b"])
+
+
+def row_files(
+    names: Sequence[str], groups: Any, targets: Mapping[int, Sequence[int]] | None
+) -> dict[str, list[tuple[Any, ...]]]:
+    """The rows of the files `groups` and `targets`, for those that the data has."""
+    files: dict[str, list[tuple[Any, ...]]] = {}
+    if groups is not None:
+        files["groups"] = [("group",), *zip(np.asarray(groups).tolist())]
+    if targets is not None:
+        rows = ((group, names[i]) for group, columns in targets.items() for i in columns)
+        files["targets"] = [("group", "target"), *rows]
+    return files
 
 
 def run_program(
-    command: Sequence[str], params: Mapping[str, Any], X: Any, names: Sequence[Any], seed: int
-) -> Matrix:
+    command: Sequence[str],
+    params: Mapping[str, Any],
+    X: Any,
+    names: Sequence[Any],
+    seed: int,
+    groups: Any,
+    targets: Mapping[int, Sequence[int]] | None,
+) -> networks.Graph:
     numbered = isinstance(names, range)
     header = [f"X{name + 1}" if numbered else str(name) for name in names]
     with TemporaryDirectory() as folder:
         data, graph, log = (Path(folder, name) for name in ("data.csv", "graph.csv", "log"))
-        with data.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file, lineterminator="\n")
-            writer.writerow(header)
-            writer.writerows(row.tolist() for row in np.asarray(X))
+        _write(data, chain([header], (row.tolist() for row in np.asarray(X))))
+        files = dict.fromkeys(ABOUT_ROWS, "")
+        for name, rows in row_files(header, groups, targets).items():
+            _write(file := Path(folder, f"{name}.csv"), rows)
+            files[name] = str(file)
         # R's and Java's seeds are signed 32-bit numbers.
-        values = {"seed": seed % 2**31, **params, "data": data, "graph": graph}
+        values = {"seed": seed % 2**31, **files, **params, "data": data, "graph": graph}
         words = [_PLACEHOLDER.sub(lambda m: str(values.get(m[1], m[0])), w) for w in command]
         with log.open("w+b") as output:
             status = subprocess.call(words, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
@@ -70,11 +92,11 @@ def run_program(
         if not graph.is_file():
             raise ProgramError(f"{Path(command[0]).name} wrote nothing to {{graph}}", said)
         try:
-            edges = networks.read_edges(graph, header)
+            return networks.read_graph(graph, header)
         except networks.NetworkError as error:
             raise OutputError(str(error).replace(str(graph), "The program's graph")) from None
-    place = {name: column for column, name in enumerate(header)}
-    matrix = np.zeros((len(header), len(header)))
-    for source, target, weight in edges:
-        matrix[place[target], place[source]] = 1.0 if weight is None else weight
-    return matrix
+
+
+def _write(path: Path, rows: Iterable[Iterable[Any]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(rows)

@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError
+from ..networks import Graph
 from .formats import FILE_NAME, open_to_read, open_to_write
-from .records import DataKey, DataSet, Fit, Graph, MethodInfo, Results, Trial
+from .records import DataKey, DataSet, Fit, MethodInfo, Results, Trial
 
 _COMMIT_SECONDS = 1.0
 _SETTLED = "status IN ('ok', 'inapplicable')"  # other fits are tried again
@@ -67,7 +68,9 @@ class Store:
     def add_data_set(self, key: str, data: DataSet) -> int:
         truth = json.dumps(data.names), data.truth.packed, data.weighted
         sortabilities = data.var_sortability, data.r2_sortability
-        return self._insert("data_sets", key, data.digest, *truth, *sortabilities)
+        return self._insert(
+            "data_sets", key, data.digest, *truth, *sortabilities, _pairs(data.truth)
+        )
 
     def add_fit(
         self,
@@ -88,7 +91,9 @@ class Store:
             fit.probabilities and fit.probabilities.packed,
         )
         source = data_set, method, self._inputs[inputs] if inputs else None
-        return self._insert("fits", *source, fit.status, fit.seconds, *estimate, fit.error)
+        return self._insert(
+            "fits", *source, fit.status, fit.seconds, *estimate, fit.error, _pairs(fit.graph)
+        )
 
     def begin(self, sweep: Results, planned: int, members: list[Member]) -> int:
         """Make this the folder's newest sweep, and return its number.
@@ -151,18 +156,17 @@ class Store:
         fits: list[Fit] = []
         methods = dict(sweep.methods)
         query = """SELECT data_set, status, seconds, graph, partly_directed, causal_order,
-                   probabilities, error FROM fits WHERE id = ?"""
+                   probabilities, error, confounded FROM fits WHERE id = ?"""
         for _, key, name, number in members:
             row = self._db.execute(query, [number]).fetchone()
-            data, status, seconds, edges, partly_directed, order, chances, error = row
+            data, status, seconds, edges, partly_directed, order, chances, error, pairs = row
             if key not in data_sets:
                 data_sets[key] = self._data_set(data)
             elif key == fits[-1].key:
                 key = fits[-1].key  # one object for all its fits
             size = len(data_sets[key].names)
-            graph, probabilities = (
-                None if part is None else Graph(size, part) for part in (edges, chances)
-            )
+            graph = None if edges is None else _graph(size, edges, pairs)
+            probabilities = None if chances is None else Graph(size, chances)
             order = order and tuple(json.loads(order))
             fits.append(
                 Fit(key, sys.intern(name), status, seconds, graph, order, probabilities, error)
@@ -173,14 +177,22 @@ class Store:
 
     def _data_set(self, number: int) -> DataSet:
         row = self._db.execute("SELECT * FROM data_sets WHERE id = ?", [number]).fetchone()
-        digest, names, truth, weighted, *sortabilities = row[2:]
+        digest, names, truth, weighted, *sortabilities, pairs = row[2:]
         names = tuple(map(sys.intern, json.loads(names)))
         var, r2 = (math.nan if share is None else share for share in sortabilities)
-        return DataSet(names, Graph(len(names), truth), bool(weighted), var, r2, digest)
+        return DataSet(names, _graph(len(names), truth, pairs), bool(weighted), var, r2, digest)
 
     def _insert(self, table: str, *values: object) -> int:
         query = f"INSERT INTO {table} VALUES (NULL{', ?' * len(values)})"
         return self._db.execute(query, values).lastrowid or 0
+
+
+def _pairs(graph: Graph | None) -> str | None:
+    return json.dumps(graph.confounded) if graph and graph.confounded else None
+
+
+def _graph(size: int, edges: bytes, pairs: str | None) -> Graph:
+    return Graph(size, edges, tuple((a, b) for a, b in json.loads(pairs)) if pairs else ())
 
 
 @contextmanager

@@ -8,11 +8,13 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import numpy as np
+
 from ..errors import InputError
 
 FILE_NAME = "results.sqlite"
 APPLICATION_ID = int.from_bytes(b"LNGM")
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -20,12 +22,13 @@ PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE sweeps (id INTEGER PRIMARY KEY, planned INTEGER NOT NULL, description TEXT NOT NULL);
 CREATE TABLE data_sets (
     id INTEGER PRIMARY KEY, key TEXT UNIQUE, digest TEXT NOT NULL, names TEXT NOT NULL,
-    truth BLOB NOT NULL, weighted INTEGER NOT NULL, var_sortability REAL, r2_sortability REAL);
+    truth BLOB NOT NULL, weighted INTEGER NOT NULL, var_sortability REAL, r2_sortability REAL,
+    confounded TEXT);
 CREATE TABLE inputs (id INTEGER PRIMARY KEY, inputs TEXT NOT NULL);
 CREATE TABLE fits (
     id INTEGER PRIMARY KEY, data_set INTEGER NOT NULL, method TEXT NOT NULL, inputs INTEGER,
     status TEXT NOT NULL, seconds REAL NOT NULL, graph BLOB, partly_directed INTEGER NOT NULL,
-    causal_order TEXT, probabilities BLOB, error TEXT);
+    causal_order TEXT, probabilities BLOB, error TEXT, confounded TEXT);
 CREATE INDEX fits_by_method ON fits (method, data_set);
 CREATE TABLE members (
     sweep INTEGER NOT NULL, position INTEGER NOT NULL, network TEXT NOT NULL, data TEXT NOT NULL,
@@ -39,12 +42,24 @@ ALTER TABLE data_sets RENAME TO old_data_sets;
 ALTER TABLE fits RENAME TO old_fits;
 {_SCHEMA}
 INSERT INTO data_sets
-    SELECT rowid, NULL, 'format1-' || cell || '-' || repetition, names, truth, weighted,
-           var_sortability, r2_sortability FROM old_data_sets;
+    SELECT rowid, NULL, 'format1-' || cell || '-' || repetition, names, with_lags(truth), weighted,
+           var_sortability, r2_sortability, NULL FROM old_data_sets;
 INSERT INTO fits
-    SELECT id, old_data_sets.rowid, method, NULL, status, seconds, graph, 0, causal_order,
-           probabilities, error FROM old_fits JOIN old_data_sets USING (cell, repetition);
+    SELECT id, old_data_sets.rowid, method, NULL, status, seconds, with_lags(graph), 0,
+           causal_order, with_lags(probabilities), error, NULL
+    FROM old_fits JOIN old_data_sets USING (cell, repetition);
 """
+
+# Format 2 took an edge with two arrowheads for an undirected one, so such fits are made again.
+_FROM_FORMAT_2 = f"""
+PRAGMA user_version = {FORMAT_VERSION};
+ALTER TABLE data_sets ADD COLUMN confounded TEXT;
+ALTER TABLE fits ADD COLUMN confounded TEXT;
+UPDATE data_sets SET truth = with_lags(truth);
+UPDATE fits SET graph = with_lags(graph), probabilities = with_lags(probabilities),
+                inputs = CASE WHEN partly_directed THEN NULL ELSE inputs END;
+"""
+_UPGRADES = (_SCHEMA, _FROM_FORMAT_1, _FROM_FORMAT_2)  # by the file's version
 
 
 @contextmanager
@@ -83,11 +98,20 @@ def _up_to_date(file: Path, shown: Path) -> Iterator[sqlite3.Connection]:
         file.with_name(f"{file.name}-shm").unlink(missing_ok=True)
     with _connect(file) as db:
         if (version := _version(db, shown)) < FORMAT_VERSION:
+            db.create_function("with_lags", 1, _with_lags)
             with db:
-                db.executescript(f"BEGIN; {_FROM_FORMAT_1 if version else _SCHEMA}")
-                if version:
+                db.executescript(f"BEGIN; {_UPGRADES[version]}")
+                if version == 1:
                     _migrate_sweeps(db)
         yield db
+
+
+def _with_lags(edges: bytes | None) -> bytes | None:
+    """Before format 3, an edge had no two bytes for a lag between its ends and its weight."""
+    if not edges:
+        return edges
+    old = np.frombuffer(edges, np.uint8).reshape(-1, 16)
+    return np.hstack([old[:, :8], np.zeros((len(old), 2), np.uint8), old[:, 8:]]).tobytes()
 
 
 def _migrate_sweeps(db: sqlite3.Connection) -> None:

@@ -3,40 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
+from ..networks import Graph
 
 Status = Literal["ok", "error", "timeout", "inapplicable"]
-
-_EDGE = np.dtype([("source", "<u4"), ("target", "<u4"), ("weight", "<f8")])
-
-
-@dataclass(frozen=True, slots=True)
-class Graph:
-    """A sparse weighted graph over columns 0..size-1. An undirected edge is listed both ways."""
-
-    size: int
-    packed: bytes
-
-    @classmethod
-    def from_matrix(cls, matrix: NDArray[Any]) -> "Graph":
-        """From a matrix whose entry [i, j] is the weight of j → i."""
-        targets, sources = np.nonzero(matrix)
-        edges = np.empty(len(targets), _EDGE)
-        edges["source"], edges["target"] = sources, targets
-        edges["weight"] = matrix[targets, sources]
-        return cls(len(matrix), edges.tobytes())
-
-    @property
-    def edges(self) -> NDArray[np.void]:
-        """Records with the fields source, target and weight."""
-        return np.frombuffer(self.packed, _EDGE)
-
-    def matrix(self) -> NDArray[np.float64]:
-        matrix = np.zeros((self.size, self.size))
-        edges = self.edges
-        matrix[edges["target"], edges["source"]] = edges["weight"]
-        return matrix
 
 
 class DataKey(NamedTuple):

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.recfunctions import repack_fields
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
@@ -20,7 +21,7 @@ from ..errors import InputError
 from ..methods.inputs import digest
 from ..methods.method import FitError, Method
 from ..store.database import Member, Store, reading, writing
-from ..store.records import DataKey, DataSet, Fit, Graph, Results, Status
+from ..store.records import DataKey, DataSet, Fit, Results, Status
 from ..workers.cluster import connect, run_on_cluster
 from ..workers.pool import Answers, Pool
 from ..workers.serving import Answer
@@ -165,7 +166,7 @@ class _Run:
                     jobs.append(
                         Job(method, drawn.tell(method.settings.told), limit, (key, method.key))
                     )
-                yield Task(drawn.sample.X, drawn.method_seed, jobs)
+                yield Task(drawn.sample.X, drawn.method_seed, jobs, drawn.about_rows)
 
     def keep(self, store: Store, place: Place, answer: Answer) -> tuple[Fit, list[Member]]:
         key, method = place
@@ -217,7 +218,10 @@ class _DataSets:
         sample = drawn.sample
         contents = hashlib.sha256(repr((sample.names, drawn.method_seed, drawn.weighted)).encode())
         contents.update(np.ascontiguousarray(sample.X).data)
-        contents.update(Graph.from_matrix(sample.adjacency_matrix).packed)
+        contents.update(repack_fields(sample.truth.edges[["source", "target", "weight"]]).tobytes())
+        if sample.truth.lags or sample.truth.confounded or drawn.about_rows:
+            lags = sample.truth.edges["lag"].tolist()
+            contents.update(digest([lags, sample.truth.confounded, _conditions(drawn)]).encode())
         if self.keys.setdefault(key, found := contents.hexdigest()[:24]) != found:
             raise InputError(
                 f"The data for {key.place} came out differently when drawn again. "
@@ -232,7 +236,16 @@ class _DataSets:
 
 
 def _size(drawn: Drawn) -> int:
-    return int(drawn.sample.X.nbytes + drawn.sample.adjacency_matrix.nbytes)
+    return int(drawn.sample.X.nbytes + len(drawn.sample.truth.packed))
+
+
+def _conditions(drawn: Drawn) -> list[object]:
+    """The groups and the targets as plain values, where the data has them."""
+    groups, targets = drawn.sample.groups, drawn.sample.targets
+    found: list[object] = [] if groups is None else [groups.tolist()]
+    if targets is not None:
+        found.append(sorted([int(group), *map(int, columns)] for group, columns in targets.items()))
+    return found
 
 
 def _record(drawn: Drawn) -> DataSet:
@@ -241,9 +254,12 @@ def _record(drawn: Drawn) -> DataSet:
     rows = np.linspace(1, 2, len(X))
     sums = np.array([rows @ np.fmax(X, 0), rows @ np.fmin(X, 0)])
     mantissas, exponents = np.frexp(sums)
-    arcs = record.truth.edges[["source", "target"]].tolist()
+    truth = record.truth.without_own_past()
+    arcs = truth.edges[["source", "target", "lag"] if truth.lags else ["source", "target"]].tolist()
     rounded = np.round(mantissas * 2**20).astype(int).tolist(), exponents.tolist()
-    return replace(record, digest=digest([record.names, arcs, len(X), rounded])[:16])
+    return replace(
+        record, digest=digest([record.names, arcs, len(X), rounded, *_conditions(drawn)])[:16]
+    )
 
 
 class _Bar(tqdm):  # type: ignore[type-arg]

@@ -150,7 +150,7 @@ def _meanings(run: Results) -> dict[str, object]:
 
 def arcs_of(data_set: DataSet) -> list[tuple[str, str]]:
     names = data_set.names
-    return [(names[source], names[target]) for source, target, _ in data_set.truth.edges.tolist()]
+    return [(names[source], names[target]) for source, target, *_ in data_set.truth.edges.tolist()]
 
 
 def _same_data(one: DataSet, other: DataSet) -> bool:

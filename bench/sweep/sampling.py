@@ -15,7 +15,7 @@ from .. import networks
 from ..config.data_models import Settings, data_model
 from ..errors import InputError
 from ..methods.targets import from_source
-from ..store.records import DataKey, DataSet, Graph
+from ..store.records import DataKey, DataSet
 from .sources import Source, TableSource
 
 
@@ -30,19 +30,25 @@ class Drawn:
     method_seed: int
     weighted: bool
 
+    @property
+    def about_rows(self) -> dict[str, Any]:
+        """The groups and the targets, where the data has them."""
+        parts = {"groups": self.sample.groups, "targets": self.sample.targets}
+        return {name: part for name, part in parts.items() if part is not None}
+
     def record(self) -> DataSet:
         X, matrix, names = self.sample
         sortabilities = networks.var_sortability(X, matrix), networks.r2_sortability(X, matrix)
-        return DataSet(names, Graph.from_matrix(matrix), self.weighted, *sortabilities)
+        return DataSet(names, self.sample.truth, self.weighted, *sortabilities)
 
     def tell(self, part: str | None) -> Any:
-        """What a control is given of the truth."""
+        """What a control is given of the truth. The order and the skeleton are within a row."""
         if part is None:
             return None
         arcs = self.sample.adjacency_matrix != 0
         if part == "order":
             return _random_order(arcs, self.method_seed)
-        return arcs | arcs.T if part == "skeleton" else int(arcs.sum())
+        return arcs | arcs.T if part == "skeleton" else int(self.sample.truth.summary().sum())
 
 
 @dataclass(frozen=True)

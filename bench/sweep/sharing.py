@@ -11,10 +11,10 @@ import numpy as np
 from ..analysis.scores import first_line
 from ..config.conf_files import PUBLISHED, read_yaml
 from ..errors import InputError
-from ..networks import NetworkError, is_random
+from ..networks import Graph, NetworkError, is_random
 from ..store.database import list_sweeps, read_results, save_results
 from ..store.formats import FILE_NAME
-from ..store.records import DataSet, Fit, Graph, Results
+from ..store.records import DataSet, Fit, Results
 from .joining import arcs_of
 from .sources import load_network, name_of
 
@@ -108,4 +108,4 @@ def _rounded(graph: Graph) -> Graph:
     edges = graph.edges.copy()
     bits = edges["weight"].view(np.uint64) + (1 << _DROPPED_BITS - 1)
     edges["weight"] = (bits >> _DROPPED_BITS << _DROPPED_BITS).view(np.float64)
-    return Graph(graph.size, edges.tobytes())
+    return replace(graph, packed=edges.tobytes())

@@ -70,7 +70,9 @@ def run_on_cluster(client: Any, tasks: Iterable[Task]) -> Generator[Answers, Non
                     packed = pickle.dumps(([job.method for job in task.jobs], files[task.family]))
                     methods[keys] = _submit(client, bytes, packed)
                 jobs = [(job.told, job.time_limit) for job in task.jobs]
-                future = _submit(client, _fit_all, methods[keys], task.X, task.seed, jobs)
+                future = _submit(
+                    client, _fit_all, methods[keys], task.X, task.seed, jobs, task.options
+                )
                 future.add_done_callback(finished.put)
                 pending[future], held = task, held + task.X.nbytes
             if not pending:
@@ -112,7 +114,9 @@ def _nothing(_: logging.LogRecord) -> bool:
     return False
 
 
-def _fit_all(packed: bytes, X: Any, seed: int, calls: list[Any]) -> list[Answer]:
+def _fit_all(
+    packed: bytes, X: Any, seed: int, calls: list[Any], options: dict[str, Any]
+) -> list[Answer]:
     from distributed import get_worker
 
     worker = get_worker()
@@ -121,7 +125,7 @@ def _fit_all(packed: bytes, X: Any, seed: int, calls: list[Any]) -> list[Answer]
     jobs = [Job(method, *call) for method, call in zip(methods, calls, strict=True)]
     answers = []
     with Pool(1) as pool:
-        for finished in pool.run([Task(X, seed, jobs, files=files)]):
+        for finished in pool.run([Task(X, seed, jobs, options, files=files)]):
             answers += [answer for _, answer in finished]
             # Dask itself cannot stop a running task.
             if dask_task.state == "cancelled" or worker.status.name == "closing":

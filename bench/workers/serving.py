@@ -25,7 +25,7 @@ from ..methods.loading import load_ours, load_watched
 from ..methods.method import FitError, Loaded, Method, end_stray_child
 from ..methods.recorder import Recorder
 from ..methods.targets import Target
-from ..store.records import Graph
+from ..networks import Graph
 
 REST_SECONDS = 30.0  # how long a worker without work waits for more
 
@@ -120,10 +120,7 @@ class _Server:
         inputs = self._recorder.news() if self._recorder else None
         if isinstance(outcome, FitError):
             return Answer(seconds, outcome, inputs=inputs)
-        chances = (
-            None if outcome.probabilities is None else Graph.from_matrix(outcome.probabilities)
-        )
-        graph = Graph.from_matrix(outcome.matrix), outcome.order, chances, outcome.partly_directed
+        graph = outcome.graph, outcome.order, outcome.probabilities, outcome.partly_directed
         model = (
             _pickled(outcome.model) if request.with_model and outcome.model is not None else None
         )

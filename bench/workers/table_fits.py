@@ -80,5 +80,4 @@ def _estimate(method: Method, answer: Answer) -> Estimate | FitError:
         with from_source():
             method.target.code  # noqa: B018 - the model's class must be imported first
             model = pickle.loads(answer.model)
-    chances = answer.probabilities.matrix() if answer.probabilities else None
-    return Estimate(answer.graph.matrix(), answer.order, chances, model, answer.partly_directed)
+    return Estimate(answer.graph, answer.order, answer.probabilities, model, answer.partly_directed)

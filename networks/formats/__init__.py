@@ -55,10 +55,10 @@ def _read_table(text: str, columns: Sequence[str]) -> Structure:
     for separator, top in tops.items():
         if top and all(len(row) in (2, 3) and set(row[:2]).issubset(columns) for row in top):
             header = ["source", "target", "weight"][: len(top[0])]
-            return read_edge_list(chain([header], _rows(text, separator)), text + "\n")
+            return read_edge_list(chain([(0, header)], _rows(text, separator)), text + "\n")
     for separator, top in tops.items():
         if top and is_matrix_row(top[-1]):
-            return read_adjacency(_rows(text, separator), columns)
+            return read_adjacency((row for _, row in _rows(text, separator)), columns)
     raise NetworkError(
         f"Not a whole network file: it starts with {excerpt(text)}. Expected BIF, NET, DSC, "
         "XMLBIF, XDSL, DOT, DAGitty, GraphML, GML, Tetrad text, a model string, a square adjacency "
@@ -70,12 +70,13 @@ def _top(text: str, separator: str) -> list[list[str]]:
     """The first rows, as far as they can be split: this separator may be the wrong one."""
     top = []
     with suppress(NetworkError):
-        for row in islice(_rows(text, separator), _HEADER_ROWS):
+        for _, row in islice(_rows(text, separator), _HEADER_ROWS):
             top.append(row)
     return top
 
 
-def _rows(text: str, separator: str) -> Iterator[list[str]]:
-    """The rows that hold anything."""
-    rows = ([cell.strip() for cell in row] for _, row in split_lines(text.split("\n"), separator))
-    return filter(any, rows)
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    """The rows that hold anything, with their line numbers."""
+    for line, row in split_lines(text.split("\n"), separator):
+        if any(cells := [cell.strip() for cell in row]):
+            yield line, cells

@@ -198,7 +198,7 @@ class _Graph:
         # In a digraph, -- has no direction, whatever the attributes around it say.
         if arrow == "->" or (arrow == "--" and not self._directed):
             drawn = attributes.get("dir", "forward" if self._directed else "none").lower()
-            start = attributes.get("arrowtail", "<") if drawn in ("back", "both") else "-"
+            start = attributes.get("arrowtail", "normal") if drawn in ("back", "both") else "-"
             end = attributes.get("arrowhead", ">") if drawn in ("forward", "both") else "-"
             if "odot" in (attributes.get("arrowhead"), attributes.get("arrowtail")):
                 end = "odot"

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from unicodedata import normalize
 
 from ..errors import NetworkError, check_size, excerpt
-from ..structure import Arc, Structure
+from ..structure import NO_VALUE, WEIGHTS, Arc, Structure, number
 
 _HEADERS = (("source", "target"), ("from", "to"), ("parent", "child"), ("cause", "effect"))
 
@@ -26,15 +26,15 @@ def edge_rows(nodes: Sequence[str], arcs: Collection[Arc]) -> list[Arc]:
     return [*arcs, *((node, "") for node in nodes if node not in clear)]
 
 
-def read_edge_list(rows: Iterator[list[str]], text: str) -> Structure:
-    """The rows below the header; `text` is the whole file, whose end may show a cut."""
-    header, columns = next((row, columns) for row in rows if (columns := edge_columns(row)))
+def read_edge_list(rows: Iterator[tuple[int, list[str]]], text: str) -> Structure:
+    """The numbered rows below the header; `text` is the whole file, whose end may show a cut."""
+    header, columns = next((row, columns) for _, row in rows if (columns := edge_columns(row)))
     titles = [cell.lower() for cell in header]
     nodes: dict[str, None] = {}
     declared: set[str] = set()
     structure = Structure()
     row = header
-    for row in rows:
+    for line, row in rows:
         if row == header:  # as where files were joined
             continue
         source, target = _ends(row, header, columns)
@@ -42,8 +42,12 @@ def read_edge_list(rows: Iterator[list[str]], text: str) -> Structure:
         nodes[source] = None
         if target:
             nodes[target] = None
-            structure.add_edge(source, target, cells)
-        elif cells.get("weight", "").lower() in ("", "na", "nan"):
+            try:
+                _check_weight(cells)
+                structure.add_edge(source, target, cells)
+            except NetworkError as error:
+                raise NetworkError(f"Line {line}: {error}") from None
+        elif cells.get("weight", "").lower() in NO_VALUE:
             declared.add(source)
         else:
             raise NetworkError(f"The row {excerpt(','.join(row))} has a weight but no target.")
@@ -55,6 +59,12 @@ def read_edge_list(rows: Iterator[list[str]], text: str) -> Structure:
     structure.lookalikes = [names for names in _lookalikes(nodes) if not declared.issuperset(names)]
     structure.nodes = list(nodes)
     return structure
+
+
+def _check_weight(cells: dict[str, str]) -> None:
+    text = next((cells[title] for title in WEIGHTS if title in cells), "")
+    if number(text) is None and text.lower() not in NO_VALUE:
+        raise NetworkError(f"The weight {excerpt(text)} is not a finite number.")
 
 
 def _ends(row: list[str], header: list[str], columns: tuple[int, int]) -> Arc:

@@ -88,7 +88,7 @@ def test_every_cut_of_a_gzipped_file_is_refused(read, name):
         ("garden.dot", "}\n}", "}\n} wet -> moon", "damaged .* 'wet -> moon', line 7"),
         ("garden.dot", "rankdir", "wet -- moon rankdir", "wet -- moon"),
         ("garden.dot", "rankdir", "wet -- moon [dir=forward] rankdir", "wet -- moon"),
-        ("garden.dagitty", "wet <- hose", "wet <-> hose", "wet -- hose"),
+        ("garden.dagitty", "wet <- hose", "wet <-> hose", "wet <-> hose"),
         ("garden.dagitty", "wet <- hose", "wet -- hose", "wet -- hose"),
         ("garden.dagitty", "wet <- hose", "wet @-> hose", "wet -- hose"),
         ("garden.gml", "directed 1", "", "rain -- hose"),

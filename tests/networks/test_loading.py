@@ -82,7 +82,7 @@ def test_pgmpy_graphs():
     model.add_node("c")
     assert nx.to_dict_of_lists(load(model)) == {"a": ["b"], "b": [], "c": []}
     for partly_directed in (PDAG([("a", "b")], [("b", "c")]), ADMG([("a", "b")], [("b", "c")])):
-        with pytest.raises(NetworkError, match="b -- c"):
+        with pytest.raises(NetworkError, match=r"b (--|<->) c"):
             load(partly_directed)
 
 
@@ -161,7 +161,7 @@ def test_a_reference_graph_may_have_cycles(tmp_path, text, arcs, note):
     [
         ("1 1 0\n1 1 1\n0 1 1\n", "Every edge runs both ways"),
         ("source,target,direction\na,b,undirected\nb,a,undirected\nb,c,directed\n", "a -- b"),
-        ("dag { a <-> b }", "a -- b"),
+        ("digraph { a -> b [dir=both] }", "a -- b"),
     ],
 )
 def test_an_edge_without_direction_does_not_pass_for_feedback(tmp_path, text, message):

@@ -6,7 +6,7 @@ import pytest
 
 from bench.cli import main
 from bench.discover import discover
-from bench.networks import NetworkError, edge_rows, read_edges, split_lines, split_text
+from bench.networks import NetworkError, edge_rows, read_graph, split_lines, split_text
 
 ABC = {"a", "b", "c"}, {("a", "b")}
 
@@ -101,13 +101,39 @@ def test_tables_and_graph_files_spell_a_name_alike(read, separator, name):
 )
 def test_a_programs_estimate_is_read_as_it_stands(tmp_path, text, edges):
     (path := tmp_path / "graph").write_text(text)
-    assert read_edges(path, ["X2", "X1"]) == edges
+    names = ["X2", "X1"]
+    found = {(names[a], names[b], w) for a, b, _, w in read_graph(path, names).edges.tolist()}
+    assert found == {(a, b, weight or 1) for a, b, weight in edges}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "from,to,lag,type\na,b,2,\nb,b,1.0,\nb,c,,\nc,a,,confounded\n",
+        "Source;Target;Lag;Direction\nb;c;0;directed\na;c;NA;bidirected\nb;b;1;\na;b;2;\n",
+    ],
+)
+def test_an_edge_list_has_lags_and_confounded_pairs(tmp_path, text):
+    (path := tmp_path / "graph").write_text(text)
+    graph = read_graph(path, ["a", "b", "c"])
+    assert graph.edges.tolist() == [(1, 2, 0, 1), (1, 1, 1, 1), (0, 1, 2, 1)]
+    assert graph.confounded == ((0, 2),)
+
+
+@pytest.mark.parametrize(
+    ("column", "cell"),
+    [("weight", "(0.5)"), ("beta", "inf"), ("lag", "-1"), ("lag", "0.5"), ("lag", "1e9")],
+)
+def test_a_weight_or_lag_that_is_no_number_is_refused_with_its_line(tmp_path, column, cell):
+    (path := tmp_path / "graph").write_text(f"source,target,{column}\na,b,1\n\nb,c,{cell}\n")
+    with pytest.raises(NetworkError, match=r"Line 4: The (weight|lag) '"):
+        read_graph(path, ["a", "b", "c"])
 
 
 def test_an_estimate_must_name_the_datas_columns(tmp_path):
     (path := tmp_path / "graph").write_text("from,to\na,b.1\n")
     with pytest.raises(NetworkError, match=r"not columns: b\.1"):
-        read_edges(path, ["a", "b 1"])
+        read_graph(path, ["a", "b 1"])
 
 
 def test_exported_names_that_look_like_formulas_come_back(tmp_path, monkeypatch):

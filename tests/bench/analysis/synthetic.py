@@ -4,8 +4,8 @@ from itertools import product
 
 import numpy as np
 
-from bench.networks import PAPER_NETWORKS
-from bench.store.records import DataKey, DataSet, Fit, Graph, MethodInfo, Results
+from bench.networks import PAPER_NETWORKS, Graph
+from bench.store.records import DataKey, DataSet, Fit, MethodInfo, Results
 
 PAPER_METHODS = [MethodInfo(name, name.upper()) for name in ("s2", "ica", "pairwise", "etpia")]
 TRACEBACK = 'Traceback (most recent call last):\n  File "mine.py", line 3\nValueError: n <= p'

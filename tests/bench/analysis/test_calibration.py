@@ -1,7 +1,8 @@
 import pytest
 
 from bench.analysis.calibration import calibration_table
-from bench.store.records import DataKey, DataSet, Fit, Graph, MethodInfo, Results
+from bench.networks import Graph
+from bench.store.records import DataKey, DataSet, Fit, MethodInfo, Results
 
 from .synthetic import matrix
 

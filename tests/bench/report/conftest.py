@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from bench.networks import Graph
 from bench.report import write_outputs
-from bench.store.records import Graph, MethodInfo
+from bench.store.records import MethodInfo
 
 from ..analysis.synthetic import TRACEBACK, sweep
 

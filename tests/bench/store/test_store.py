@@ -162,7 +162,7 @@ def test_a_busy_folder_is_refused(project):
     ("script", "message"),
     [
         ("CREATE TABLE patients (name)", "another program's database"),
-        ("PRAGMA application_id = 0x4C4E474D; PRAGMA user_version = 3", "later release"),
+        ("PRAGMA application_id = 0x4C4E474D; PRAGMA user_version = 4", "later release"),
         (None, "not a database"),
     ],
 )
