@@ -1,5 +1,6 @@
 """Least squares on a correlation matrix: through small Cholesky factors, and stepwise."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -152,6 +153,18 @@ def stepwise(
     return fit.members[: _stepwise(*fit, target, candidates, thresholds, given)]
 
 
+def stepwise_for_each(
+    correlation: Floats, targets: Iterable[int], candidates: Mask, thresholds: Floats
+) -> Mask:
+    """Row t marks what `stepwise` selects for the target t among candidates[t]."""
+    fit, chosen = Regression.create(correlation, len(thresholds)), np.zeros_like(candidates)
+    none_given = np.zeros(len(correlation), bool)
+    for target in targets:
+        k = _stepwise(*fit, target, candidates[target], thresholds, none_given)
+        chosen[target][fit.members[:k]] = True
+    return chosen
+
+
 @lean_kernel
 def _stepwise(
     correlation: Floats,
@@ -257,10 +270,11 @@ def _add(fit: Regression, target: int, new: int) -> None:
     for a in range(k):
         row[p + a] = basis[a, p + k] = 0.0
     row[p + k], partial[0, p + k], partial[1, p + k] = 1.0, 0.0, 0.0
-    for b in range(k):
-        overlap = basis[b, new]
+    for pair in range((k + 1) // 2):  # two rows a pass, because the stores set the pace
+        one, other = basis[2 * pair], basis[min(2 * pair + 1, k - 1)]
+        of_one, of_other = one[new], other[new] * (2 * pair + 1 < k)
         for j in range(p + k):
-            row[j] -= overlap * basis[b, j]
+            row[j] -= of_one * one[j] + of_other * other[j]
     norm = 1 / np.sqrt(max(row[new], TINY))
     for j in range(p + k + 1):
         row[j] *= norm

@@ -17,7 +17,7 @@ from ..kernels.regression import (
     factorise,
     solve_lower,
     solve_upper,
-    stepwise,
+    stepwise_for_each,
 )
 from ..knowledge import Constraints
 from .progress import tracked
@@ -59,10 +59,8 @@ def _by_ebic(data: Data, candidates: Mask, progress: bool) -> Mask:
     """Extended BIC (Chen and Chen 2008, γ = 1): a parent must lower n log RSS by log np²."""
     least_r2 = -np.expm1(-np.log(data.n * data.p**2) / data.n)
     thresholds = np.full(min(data.distinct_rows // 2, data.p), least_r2)
-    parents = np.zeros_like(candidates)
-    for child in tracked(np.flatnonzero(candidates.any(axis=1)).tolist(), "Pruning", progress):
-        parents[child, stepwise(data.correlation, child, candidates[child], thresholds)] = True
-    return parents
+    children = tracked(np.flatnonzero(candidates.any(axis=1)).tolist(), "Pruning", progress)
+    return stepwise_for_each(data.correlation, children, candidates, thresholds)
 
 
 def _by_wald(data: Data, candidates: Mask, progress: bool) -> Mask:

@@ -10,7 +10,7 @@ from ..arrays import Floats, Indices, Mask
 from ..data import Data
 from ..kernels.graphs import neighbour_lists
 from ..kernels.jit import inlined, inner, lean_kernel
-from ..kernels.regression import TINY, stepwise
+from ..kernels.regression import TINY, stepwise_for_each
 from .progress import tracked
 
 Search = Literal["blanket", "pc"]
@@ -66,9 +66,9 @@ def _blankets(data: Data, alpha: float, progress: bool) -> Mask:
     # Each step picks the best of p variables, so its test is corrected for that choice.
     sizes = np.arange(min(data.n // 3, data.p))
     thresholds = _critical_r2(data.n, alpha / data.p, sizes)
-    linked, anyone = np.zeros((data.p, data.p), bool), np.ones(data.p, bool)
-    for node in tracked(range(data.p), "Finding neighbours", progress):
-        linked[node, stepwise(data.correlation, node, anyone, thresholds)] = True
+    nodes = tracked(range(data.p), "Finding neighbours", progress)
+    anyone = np.ones((data.p, data.p), bool)
+    linked = stepwise_for_each(data.correlation, nodes, anyone, thresholds)
     return linked | linked.T
 
 
