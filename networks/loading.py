@@ -78,8 +78,8 @@ def load_reference(source: Source) -> nx.DiGraph[str]:
 
     Examples
     --------
-    >>> graph = load_reference("fmri-5")
-    >>> graph.has_edge("X3", "X4") and graph.has_edge("X4", "X3")
+    >>> graph = load_reference("sachs")
+    >>> graph.has_edge("Raf", "Mek")
     True
     """
     if isinstance(source, str) and source.lower() in TABLES:

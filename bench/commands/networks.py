@@ -1,4 +1,4 @@
-"""`networks`: the paper's Table 1 for any networks, or one network's edges."""
+"""`networks`: the paper's Table 1 for any networks, the real tables, or one network's edges."""
 
 import csv
 import sys
@@ -6,9 +6,10 @@ from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
 from io import StringIO
+from itertools import groupby
 
 from ..errors import InputError
-from ..networks import PAPER_NETWORKS, Structure, edge_rows, load_structure
+from ..networks import PAPER_NETWORKS, TABLES, Structure, edge_rows, load_structure, load_table
 from ..store.files import spreadsheet_text
 
 _COLUMNS = ("Network", "Nodes", "Arcs", "Mean degree", "Most parents")
@@ -18,6 +19,8 @@ def main(args: Namespace) -> int:
     """Print the table for `args.sources`, or with `args.edges` an edge list."""
     if not args.edges:
         _print_table(args.sources or PAPER_NETWORKS)
+        if not args.sources:
+            _print_real_tables()
     elif len(args.sources) == 1:
         _print_edges(load_structure(args.sources[0]))
     else:
@@ -30,6 +33,14 @@ def _print_table(sources: Sequence[str]) -> None:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for name, *figures in rows:
         print(name.ljust(widths[0]), *map(str.rjust, figures, widths[1:]), sep="  ")
+
+
+def _print_real_tables() -> None:
+    print("\nReal tables")
+    for credit, tables in groupby(map(load_table, TABLES), lambda table: table.credit):
+        names = [table.name for table in tables]
+        print(", ".join(names) if len(names) < 5 else f"{names[0]} to {names[-1]}")
+        print(" ", credit)
 
 
 def _figures(structure: Structure) -> tuple[str, ...]:

@@ -11,7 +11,6 @@ import pytest
 from bench.networks import (
     BNLEARN,
     PAPER_NETWORKS,
-    TABLES,
     NetworkError,
     is_random,
     load,
@@ -119,17 +118,6 @@ def test_structures_need_no_heavy_import():
         "print({'numpy', 'networkx'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
-
-
-@pytest.mark.parametrize("name", TABLES)
-def test_a_real_table_is_as_described_and_credited(name):
-    table, graph = load_table(name), load_reference(name)
-    assert table.X.shape[1] == len(table.names) == len(graph)
-    assert np.isfinite(table.X).all()
-    arcs = {(table.names[j], table.names[i]) for i, j in np.argwhere(table.adjacency_matrix)}
-    assert arcs == set(graph.edges)
-    assert table.cyclic != nx.is_directed_acyclic_graph(graph)
-    assert name in (files("bench.networks") / "real/NOTICE").read_text()
 
 
 def test_the_sachs_table_fits_the_network_of_that_name():

@@ -10,7 +10,7 @@ from bench.networks import load
 
 def test_the_default_is_table_1(capsys):
     assert main(Namespace(sources=[], edges=False)) == 0
-    assert capsys.readouterr().out.splitlines() == [
+    assert capsys.readouterr().out.splitlines()[:7] == [
         "Network     Nodes  Arcs  Mean degree  Most parents",
         "alarm          37    46         2.49             4",
         "mildew         35    46         2.63             3",
@@ -19,6 +19,14 @@ def test_the_default_is_table_1(capsys):
         "win95pts       76   112         2.95             7",
         "hailfinder     56    66         2.36             4",
     ]
+
+
+def test_the_real_tables_are_listed_with_their_terms_and_not_downloaded(capsys, upstream):
+    main(Namespace(sources=[], edges=False))
+    lines = capsys.readouterr().out.splitlines()
+    assert "CC BY-NC 3.0" in lines[lines.index("finance-20, finance-40") + 1]
+    assert "grandag-1 to grandag-50" in lines
+    assert not upstream.asked
 
 
 def test_printed_edges_hold_no_formula_and_load_as_the_same_graph(capsys, tmp_path):

@@ -71,7 +71,7 @@ def test_a_real_table_is_subsampled_with_its_graph(project):
     assert len(project.calls()) == 4
 
 
-def test_a_time_series_is_subsampled_in_windows(project):
+def test_a_time_series_is_subsampled_in_windows(project, made_up_fmri):
     walk = np.random.default_rng(0).normal(size=(300, 2)).cumsum(axis=0)
     np.savetxt("walk.csv", walk, delimiter=",", header="a,b", comments="")
     project.write("g.csv", "source,target\na,b\n")
@@ -89,18 +89,18 @@ def test_a_time_series_is_subsampled_in_windows(project):
     assert set(steps("denied", walk)[1:]) != {1}
 
 
-def test_shipped_tables_are_known_by_name_and_a_whole_table_counts_once(project):
-    keys = {"networks": ["syntren-1"], "tables": ["sachs"], "sample_sizes": [100, 853]}
+def test_shipped_tables_are_known_by_name_and_a_whole_table_counts_once(project, made_up_fmri):
+    keys = {"networks": ["fmri-5"], "tables": ["sachs"], "sample_sizes": [100, 853]}
     scores = project.sweep(algorithms=["pairwise", "true_order"], **keys)
     assert set(scores["status"]) == {"ok"}
     assert scores.groupby(["network", "n"])["data_set"].nunique().to_dict() == {
         ("sachs", 100): 2,
         ("sachs", 853): 1,
-        ("syntren-1", 100): 2,
+        ("fmri-5", 100): 2,
     }
 
 
-def test_a_cyclic_truth_has_an_order_to_tell():
+def test_a_cyclic_truth_has_an_order_to_tell(made_up_fmri):
     sampler = plan_data(Request(["networks=[]", "tables=fmri-5"]))
     assert sorted(sampler.draw(DataKey("fmri-5", "real", 50, 0)).tell("order")) == [0, 1, 2, 3, 4]
 
