@@ -1,4 +1,13 @@
 from .annealed.estimator import AnnealedLiNGAM as AnnealedLiNGAM
+from .checks import SURE as SURE
+from .checks import Assessment as Assessment
+from .checks import assess as assess
+from .codes import missing_codes as missing_codes
+from .context.estimator import InContext as InContext
+from .context.fit import ExtendedFit as ExtendedFit
+from .context.fit import settled as settled
+from .context.regression import standardised as standardised
+from .context.table import time_order as time_order
 from .controls import GivenOrder as GivenOrder
 from .controls import RandomGraph as RandomGraph
 from .controls import SortAndPrune as SortAndPrune

@@ -63,7 +63,7 @@ def checked(X: Any, allow_nan: bool = False) -> Data:
 
     Where NaN is allowed, it stays in `raw`, and `rows` has the column's mean in its place.
     """
-    raw, names = _numbers(X)
+    raw, names = numbers_in(X)
     rows = np.array(raw.T, order="C")
     for column in np.flatnonzero(np.isnan(rows).any(axis=1) & allow_nan):
         missing = np.isnan(row := rows[column])
@@ -103,7 +103,7 @@ def _redundancy(name: Any, sources: list[Any]) -> str:
     return f"Column {name!r} is an exact linear combination of {', '.join(map(repr, sources))}."
 
 
-def _numbers(X: Any) -> tuple[Floats, list[Any]]:
+def numbers_in(X: Any) -> tuple[Floats, list[Any]]:
     if issparse(X):
         raise DataError("Sparse matrices are not supported. Pass X.toarray().")
     table = np.asarray(X)

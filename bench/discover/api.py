@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 from contextlib import nullcontext
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from .. import networks
-from ..algorithms import Knowledge
+from ..algorithms import Knowledge, assess
 from ..analysis.graph_scores import mark_edges, score_graph
 from ..config.method_settings import Catalogue
 from ..errors import InputError
@@ -20,13 +21,14 @@ from ..store.records import MethodInfo
 from ..tables import Table, from_file, from_frame, truth_matrix
 from ..tables import read_table as read_table
 from ..workers.table_fits import prepare
-from .assumptions import check_assumptions
-from .design import Lags, design_of
+from .assumptions import checks_of
 from .edges import FoundGraph, model_notes, set_aside
-from .fitting import check_method, constraints_on, fit
+from .effects import Flags
+from .fitting import check_method, fit
 from .knowledge_file import read_knowledge
-from .regression import Flags
 from .result import Discovery
+
+Lags = int | Literal["auto"] | None
 
 
 def discover(
@@ -95,7 +97,7 @@ def discover(
     """
     _check_numbers(lags, resamples, seed, jobs)
     table = _table(data, table_options)
-    names, notes = list(table.frame.columns), table.notes
+    names, notes = list(table.frame.columns), list(table.notes)
     method = _method(algorithm, config_dir, params)
     outputs = None if out is None else Outputs(Path(out).expanduser(), kind="discover")
     if outputs:
@@ -105,12 +107,9 @@ def discover(
     if isinstance(knowledge, str | Path):
         knowledge = read_knowledge(knowledge)
     true_edges = None if truth is None else truth_matrix(truth, names, notes)
-    design = design_of(table, lags)
-    rules = constraints_on(design, names, knowledge)
+    roots = np.asarray(~(knowledge or Knowledge()).constraints(names).allowed.any(axis=1))
     prepare(method, progress)
     check_method(method, knowledge)
-    if not method.allows_nan:
-        design = design.complete(method.label)
     settings = {
         "data": Path(data).name if isinstance(data, str | Path) else "the table",
         "columns": ", ".join(names),
@@ -122,27 +121,28 @@ def discover(
     }
 
     with outputs or nullcontext():  # entered first, so that an unwritable folder costs no fit
-        fitted = fit(method, design, knowledge, rules, resamples, seed, jobs, progress)
-        checks, marks = check_assumptions(table, design, fitted)
-        roots = ~(knowledge or Knowledge()).constraints(names).allowed.any(axis=1)
-        graph = FoundGraph(names, design, fitted, marks, np.asarray(roots))
-        cells = set_aside(table, design, fitted)
-        notes += [*design.notes, *fitted.notes]
-        notes += model_notes(design, fitted, cells, str(table.places.name))
+        estimate, fitted, confidence = fit(
+            method, table, lags, knowledge, resamples, seed, jobs, progress
+        )
+        graph = FoundGraph(fitted, assess(fitted, table.derived, roots, time_ignored=lags is None))
+        cells = set_aside(table, fitted)
+        notes += model_notes(fitted, cells, str(table.places.name))
         edges, scored, scores = graph.edges, None, None
         if true_edges is not None:
-            edges, scored, scores = _against(true_edges, graph)
+            edges, scored, scores = _against(true_edges, graph, estimate.order)
         found = Discovery(
             rows=len(table.frame),
-            method=MethodInfo(method.name, method.label, graph.partly_directed),
+            method=MethodInfo(method.name, method.label, graph.fitted.partly_directed),
             edges=edges,
             set_aside=cells,
-            checks=checks,
+            checks=checks_of(graph.assessment),
             notes=notes,
             settings=settings,
             truth=true_edges,
             scored=scored,
             scores=scores,
+            model=estimate.model,
+            confidence=confidence,
             _graph=graph,
         )
         if outputs:
@@ -151,7 +151,7 @@ def discover(
 
 
 def _check_numbers(lags: Lags, resamples: int, seed: int, jobs: int) -> None:
-    if lags != "auto" and not (isinstance(lags, Integral) and int(lags) >= 0):
+    if lags not in ("auto", None) and not (isinstance(lags, Integral) and int(lags) >= 0):
         raise InputError(f"The number of lags must be 0 or more, or 'auto', not {lags!r}.")
     if resamples < 0:
         raise InputError(f"The number of resamples must be 0 or more, not {resamples}.")
@@ -182,11 +182,12 @@ def _table(data: Any, options: dict[str, Any]) -> Table:
         return from_file(data, **options)
     shipped = networks.load_table(data.lower())
     table = from_file(shipped.file, **options)
-    table.notes.append(shipped.credit)
-    return table
+    return replace(table, notes=[*table.notes, shipped.credit])
 
 
-def _against(truth: Flags, graph: FoundGraph) -> tuple[pd.DataFrame, Flags, dict[str, float]]:
+def _against(
+    truth: Flags, graph: FoundGraph, order: Any
+) -> tuple[pd.DataFrame, Flags, dict[str, float]]:
     """The edges with their verdicts, those that were scored, and the scores.
 
     A true graph has no lags, so an edge counts once whatever its lags. A column's own past does
@@ -197,13 +198,13 @@ def _against(truth: Flags, graph: FoundGraph) -> tuple[pd.DataFrame, Flags, dict
     left_out = (edges["form"] == "category") & ~(truth | truth.T)[at[1]].any(axis=1)
     counts = (at[0] != at[1]) & ~left_out
     scored = graph.matrix(edges[counts], 1) != 0
-    kinds = mark_edges(truth, scored, graph.partly_directed)
+    kinds = mark_edges(truth, scored, graph.fitted.partly_directed)
     undirected = (kinds["undirected"] | kinds["undirected"].T)[at]
     verdicts = np.select(
         [~counts, kinds["right"][at], undirected, truth.T[at]],
         ["", "right", "undirected", "reversed"],
         "extra",
     )
-    order = graph.fitted.estimate.order if graph.design.names == graph.names else None
-    scores = score_graph(truth, scored, partly_directed=graph.partly_directed, order=order)
+    order = order if graph.fitted.table.names == graph.names else None
+    scores = score_graph(truth, scored, partly_directed=graph.fitted.partly_directed, order=order)
     return edges.assign(verdict=verdicts), scored, scores

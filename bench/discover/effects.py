@@ -8,12 +8,15 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse.csgraph import shortest_path
 from scipy.special import ndtri, stdtrit
 
-from ..algorithms import total_effects
-from ..tables.series import Indices
-from .regression import Flags, Matrix, settled, standardised
+from ..algorithms import settled, standardised, total_effects
+from ..methods.estimates import Matrix
+
+Flags = NDArray[np.bool_]
+Indices = NDArray[np.intp]
 
 RUNNER_UP = 0.05  # the least confidence of an edge that is shown or drawn beside the graph
 TAIL = 0.025
@@ -41,13 +44,12 @@ class Effects:
     sure: Flags
 
 
-def draw_weights(
-    weights: Matrix, probabilities: Matrix, errors: Matrix | None, gram: Matrix, rows: int
-) -> Draws:
-    """Around the method's `weights`, and with its standard `errors` if it has any."""
+def draw_weights(weights: Matrix, probabilities: Matrix, errors: Matrix, X: Matrix) -> Draws:
+    """Around the method's `weights`, and with their standard `errors`."""
+    (Z, scales), (rows, size) = standardised(X), X.shape
     m, edges = len(weights), weights != 0
     order = np.argsort(np.argsort(_reaches(edges[:, :m]).sum(axis=1), kind="stable"))
-    earlier = np.pad(order[:, None] > order, ((0, 0), (0, len(gram) - m)), constant_values=True)
+    earlier = np.pad(order[:, None] > order, ((0, 0), (0, size - m)), constant_values=True)
     possible = (edges | earlier & (probabilities >= RUNNER_UP)) & settled(edges)[:, None]
     possible[np.isnan(probabilities).any(axis=1)] = False
     crowded = possible.sum(axis=1) > _MAX_REFITTED
@@ -56,7 +58,7 @@ def draw_weights(
     count = int(np.clip(_MAX_CELLS * TAIL // max(len(targets), 1), 2, _DRAWS * TAIL) / TAIL)
     # Evenly spread shares, shuffled, make an interval far steadier than independent ones.
     rng, shares = np.random.default_rng(0), (np.arange(count) + 0.5) / count
-    normal, (correlation, scales) = ndtri(shares), standardised(gram)
+    normal, correlation = ndtri(shares), Z.T @ Z / rows
     drawn = np.empty((len(targets), count))
     for node in np.unique(targets):
         parents = np.flatnonzero(possible[node])
@@ -68,9 +70,8 @@ def draw_weights(
         slopes, roots = _regressions(correlation, rows, node, parents, sets)
         noise = normal[shuffles[1]].T
         noise = noise @ roots[0].T if len(sets) == 1 else (roots[which] @ noise[..., None])[..., 0]
-        if errors is not None:
-            ratio = errors[node, parents] / units / np.linalg.norm(roots[0], axis=1)
-            noise *= np.where(kept & np.isfinite(ratio), ratio, 1)
+        ratio = errors[node, parents] / units / np.linalg.norm(roots[0], axis=1)
+        noise *= np.where(kept & np.isfinite(ratio), ratio, 1)
         shifts = slopes[which] - slopes[0] + noise
         drawn[targets == node] = (present * (weights[node, parents] + shifts * units)).T
     return Draws(targets, sources, drawn)

@@ -15,6 +15,7 @@ _ALWAYS = [
     "edges.csv",
     "total_effects.csv",
     "set_aside.csv",
+    "confounded.csv",
     "report.html",
     "graph.dot",
     "graph.graphml",
@@ -37,6 +38,8 @@ def write_files(found: Discovery, outputs: Outputs) -> None:
     write_csv(outputs.path("total_effects.csv"), found.total_effects)
     if len(found.set_aside):
         write_csv(outputs.path("set_aside.csv"), found.set_aside)
+    if len(found.confounded):
+        write_csv(outputs.path("confounded.csv"), found.confounded)
     graph = found.to_networkx()
     nx.write_graphml(graph, outputs.path("graph.graphml"), named_key_ids=True)
     outputs.write_text("graph.dot", _dot(graph))

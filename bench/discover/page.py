@@ -19,7 +19,7 @@ _MOST_ROWS = 10_000  # of a table: a browser is slow beyond this
 
 
 def write_page(found: Discovery, outputs: Outputs) -> None:
-    """Write the pictures and report.html. What a picture cannot show is added to the notes."""
+    """Write the pictures and report.html, whose notes also say what a picture cannot show."""
     edges = found.edges.assign(kind=[_kind(edge) for edge in found.edges.itertuples()])
     nodes, arrows = _picture(found.names, edges)
     drawings = {"graph": draw(nodes, arrows)}
@@ -32,7 +32,7 @@ def write_page(found: Discovery, outputs: Outputs) -> None:
     for name, drawing in drawings.items():
         outputs.write_text(f"{name}.svg", svg[name])
         lacking = save_drawing(drawing, [outputs.path(f"{name}.{end}") for end in ("png", "pdf")])
-    notes = []
+    notes = list(found.notes)
     if lacking:
         notes.append(
             f"The font of the PNG and PDF pictures lacks letters of {quoted(lacking)}. "
@@ -43,7 +43,6 @@ def write_page(found: Discovery, outputs: Outputs) -> None:
             "The graph is too dense for the picture's edges to go round the boxes. "
             "Choose a variable on the page to see its edges."
         )
-    found.notes.extend(note for note in notes if note not in found.notes)
 
     tables = {
         "edge": edges,
@@ -53,6 +52,7 @@ def write_page(found: Discovery, outputs: Outputs) -> None:
     page = TEMPLATES.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
     html = page.render(
         found=found,
+        notes=notes,
         summary=_with_labels(found.summary, found.names),
         prose=prose,
         drawings=drawings,

@@ -6,9 +6,9 @@ from typing import Any
 
 import pandas as pd
 
+from ..algorithms import SURE
 from ..tables.wording import counted, listed
 from .assumptions import Check
-from .edges import SURE
 
 _MOST_EDGES = 150
 _MOST_NAMED = 6

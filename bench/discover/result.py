@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from ..methods.estimates import Matrix
 from ..store.records import MethodInfo
-from ..tables.wording import counted
+from ..tables.wording import counted, listed
 from . import prose
 from .assumptions import Check
 from .edges import FoundGraph
+from .effects import Flags
 from .fitting import Confidence
-from .regression import Flags, Matrix
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -32,6 +33,9 @@ class Discovery:
         A row for each pair with a path, as in total_effects.csv.
     alternatives : DataFrame
         The edges that are not in the graph but have a confidence of 0.05 or more.
+    confounded : DataFrame
+        The `first` and `second` column and the `confidence` of each pair that a hidden cause
+        explains best, as in confounded.csv. They are not in `edges`.
     set_aside : DataFrame
         The `row`, `column` and `value` of each cell that the model treated as an error.
     checks : list
@@ -67,6 +71,8 @@ class Discovery:
     truth: Flags | None
     scored: Flags | None  # the edges that were compared with the truth, whatever their lag
     scores: dict[str, float] | None
+    model: Any
+    confidence: Confidence
     _graph: FoundGraph
 
     @property
@@ -75,15 +81,11 @@ class Discovery:
 
     @property
     def lags(self) -> int:
-        return self._graph.design.depth
+        return self._graph.fitted.table.depth
 
     @property
-    def model(self) -> Any:
-        return self._graph.fitted.estimate.model
-
-    @property
-    def confidence(self) -> Confidence:
-        return self._graph.fitted.confidence
+    def confounded(self) -> pd.DataFrame:
+        return self._graph.confounded
 
     @property
     def alternatives(self) -> pd.DataFrame:
@@ -105,6 +107,8 @@ class Discovery:
         count = counted(len(prose.links(self.edges)), "edge")
         sentences = [f"{self.method.label} found {count} among {size}{series}."]
         sentences += prose.support(self.edges) + prose.failures(self.checks, self.edges)
+        if pairs := [f"{a} and {b}" for a, b, _ in self.confounded.itertuples(index=False)]:
+            sentences.append(f"These pairs seem to share a hidden cause: {listed(pairs, 6)}.")
         if not getattr(self.model, "converged_", True):
             sentences.append(
                 "The search did not converge, so the graph and its confidence may change with "

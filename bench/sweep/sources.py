@@ -8,7 +8,7 @@ from typing import Any
 
 import networkx as nx
 
-from .. import networks, tables
+from .. import algorithms, networks, tables
 from ..config.conf_files import find_file
 from ..config.request import Request
 from ..config.schema import Config, TableSettings, checked
@@ -138,14 +138,15 @@ def _table(name: str, values: object, near: Path | None) -> TableSource:
     frame, notes = read.frame.select_dtypes("number"), read.notes
     if left_out := ", ".join(read.frame.columns.difference(frame.columns)):
         notes.append(f"Columns of categories are left out: {left_out}.")
-    if series is None and (series := tables.is_series(read.frame, read.timeline)):
+    order = algorithms.time_order(read.with_gaps, read.groups, read.time)
+    if series is None and (series := order is not None):
         notes.append("The rows look like a time series, so each subsample is a window of them.")
     names = tuple(frame.columns)
     matrix = tables.truth_matrix(truth, names, notes).astype(float)
     for note in notes:
         print(f"{file}: {note}", file=sys.stderr)
     X = frame.to_numpy(float)
-    X = X[read.timeline.order] if series else X
+    X = X if order is None or not series else read.with_gaps[list(names)].to_numpy(float)[order]
     sample = networks.Sample(X, networks.Graph.from_matrix(matrix), names)
     given = {key: value for key, value in settings.items() if value is not None}
     return TableSource(name, sample, series, given | {"series": series})

@@ -2,5 +2,4 @@ from .columns import Table as Table
 from .reading import from_file as from_file
 from .reading import from_frame as from_frame
 from .reading import read_table as read_table
-from .series import is_series as is_series
 from .truth import truth_matrix as truth_matrix

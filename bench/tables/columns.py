@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from ..errors import InputError, unknown
 from ..networks import repeated
 from .derived import ends_in_sums, exactly_derived, is_covariance, nearly_derived
-from .kinds import Column, Floats, panel_time
-from .series import Timeline, timeline
+from .kinds import Column, Floats
+from .time import row_labels
 from .wording import counted, listed, quoted
 
 MIN_ROWS = 4
@@ -39,9 +39,19 @@ class Table:
 
     frame: pd.DataFrame
     notes: list[str]
-    places: pd.Index  # each row's line in the file, or its row in the DataFrame
-    timeline: Timeline
     derived: dict[str, list[str]]  # columns that others determine, but for rounding
+    # The rest have an entry for each row of the source.
+    kept: NDArray[np.bool_]  # whether the frame has it
+    places: pd.Index  # its line in the file, or its row in the DataFrame
+    time: Floats | None
+    groups: NDArray[np.intp] | None  # its unit
+
+    @property
+    def with_gaps(self) -> pd.DataFrame:
+        """The frame with an empty row for each that was skipped, since a series breaks there."""
+        if self.kept.all():
+            return self.frame
+        return self.frame.set_axis(np.flatnonzero(self.kept)).reindex(range(len(self.kept)))
 
 
 def choose(names: list[str], columns: Names, exclude: Names) -> list[str]:
@@ -81,8 +91,10 @@ def checked(
     All that is wrong with the columns goes into one message, so that one more try settles it.
     """
     columns = {name: read(name, named) for name in names}
-    if (name := panel_time(columns)) and not named:
-        columns[name] = Column("time", columns[name].values)
+    time, groups, found = row_labels(columns, dates)
+    columns |= {} if named else found
+    if time is not None:
+        time = pd.Series(time).ffill().bfill().to_numpy(float)
     labels = [name for name in names if columns[name].kind in ("time", "identifier")]
     if len(names) - len(labels) < 2 or 2 < len(labels) == len(names):  # as in a table of ranks
         columns |= {name: read(name, True) for name in labels}
@@ -110,9 +122,7 @@ def checked(
     if problems or exact:
         problems += [derivation(name, on, name in exact) for name, on in (near | exact).items()]
         raise InputError(f"Columns that cannot be used: {'; '.join(problems)}. {_LEAVE_OUT}")
-    times = [*_of_kind(columns, "time").values(), *([] if dates is None else [dates])]
-    groups = list(_of_kind(columns, "identifier", "category", "two-valued").values())
-    return Table(frame, notes, places[kept], timeline(times, groups, kept), near)
+    return Table(frame, notes, near, kept, places, time, groups)
 
 
 def _rows_to_keep(
@@ -142,13 +152,6 @@ def _rows_to_keep(
 def derivation(name: str, sources: list[str], is_exact: bool = False) -> str:
     relation = "duplicates" if is_exact and len(sources) == 1 else "is computed from"
     return f"{name!r} {relation} {quoted(sources)}"
-
-
-def indicators(category: "pd.Series[str]") -> pd.DataFrame:
-    """A column for each value but the commonest. A missing cell counts as a value."""
-    columns = pd.get_dummies(category, dummy_na=True, dtype=float)
-    counts = columns.sum().to_numpy()
-    return columns.take(np.setdiff1d(np.flatnonzero(counts), counts.argmax()), axis=1)
 
 
 def _of_kind(columns: dict[str, Column], *kinds: str) -> dict[str, Floats]:

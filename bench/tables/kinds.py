@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any, Literal, NamedTuple
 from unicodedata import normalize
@@ -14,6 +13,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pandas.tseries.api import guess_datetime_format
 
+from ..algorithms import missing_codes
 from .numbers import MISSING, is_number, parse_column, shown
 from .wording import counted, listed
 
@@ -24,7 +24,7 @@ MAX_CATEGORIES = 50
 _ROWS_PER_CATEGORY = 3
 _STRAY_TEXT = 0.05  # less text than this among numbers is a slip, not a category
 _MIN_COUNTED_ROWS = 10  # fewer whole numbers can be consecutive by chance
-_PANEL_GAPS = 2  # a panel has at least half of the rows that its units and times could make
+YEARS = (1500, 2200)
 _HEAD = 100  # rows that rule most kinds out, which spares reading a long column
 
 _TRUTH = dict.fromkeys(("no", "n", "false", "f", "0"), 0.0)
@@ -38,14 +38,14 @@ _DATE = re.compile(
 _WITH_UNIT = re.compile(r"[<>≤≥~$€£¥]\s*[-+]?[\d.,]+|[-+]?[\d.,]+\s*[%°$€£]\w?|[-+]?[\d.,]+ \S+")
 _ID_NAME = re.compile(r"(?i:(.*[ _.])?id|subject|patient|participant|respondent)|.*[a-z]I[dD]")
 _ROW_NAME = re.compile(r"(?i)index|row|obs|case|no\.?|nr\.?|number|#")
-_TIME_NAME = re.compile(
-    r"(?i)(t|time|date|year|quarter|month|week|day|hour|minute|second|step|period)s?([ _(\[].*)?"
-)
+TIME_NAME = re.compile(
+    r"(?i)(t|time|date|year|quarter|month|week|day|hour|minute|second|step|period|wave|visit)s?"
+    r"([ _(\[].*)?"
+).fullmatch
 _DATE_NAME = re.compile(r"(?i)(.*[ _.])?(date|datetime|timestamp)")
 _GROUP_NAME = re.compile(
     r"(?i)(batch|site|plate|cent(re|er)|cohort|region|group|lab)([ _.]?(no|nr|code))?"
 )
-_MISSING_CODE = re.compile(r"-?9{2,}(\.9+)?|-9|-1|-9{2,}8")
 
 
 class Column(NamedTuple):
@@ -66,7 +66,9 @@ def from_numbers(name: str, values: Floats, is_category: bool, is_variable: bool
     head = values[:_HEAD][np.isfinite(values[:_HEAD])]
     if not is_variable and len(head) and (label := _numeric_label(name, values, head)):
         return label
-    values, remark = _without_codes(values)
+    codes = missing_codes(values)
+    remark = listed(f"{code:.15g} in {counted(np.sum(values == code), 'cell')}" for code in codes)
+    values = np.where(np.isin(values, codes), np.nan, values) if codes else values
     few = len(np.unique(head)) <= 3 and len(np.unique(values[~np.isnan(values)])) == 2
     return Column("two-valued" if few else "number", values, remark)
 
@@ -95,26 +97,6 @@ def from_cells(
     return column
 
 
-def panel_time(columns: dict[str, Column]) -> str | None:
-    """The name of a number such as `year` that each unit of a panel has once."""
-    units = [c.values.codes for c in columns.values() if isinstance(c.values, pd.Categorical)]
-    for name, column in columns.items():
-        timed = column.kind == "number" and _TIME_NAME.fullmatch(name)
-        if units and timed and panel_unit(column.values, units) is not None:
-            return name
-    return None
-
-
-def panel_unit(time: Floats, groups: Iterable[Any]) -> NDArray[np.intp] | None:
-    """The codes of the first grouping whose units share most times, and have none twice."""
-    moments, times = pd.factorize(time)
-    for codes, units in map(pd.factorize, groups):
-        full = 1.5 * len(times) < len(time) >= len(units) * len(times) / _PANEL_GAPS
-        if full and pd.Index(codes * len(time) + moments).is_unique:
-            return codes
-    return None
-
-
 def times_in(cells: pa.Array) -> Floats | None:
     """The times in a column that is no variable, if it holds dates."""
     return _times(cells) if _most(_DATE.match, cells[:_HEAD].to_pylist()) else None
@@ -125,7 +107,7 @@ def _most(matches: Any, words: list[str]) -> bool:
 
 
 def _numeric_label(name: str, values: Floats, head: Floats) -> Column | None:
-    timed, whole = _TIME_NAME.fullmatch(name), not (head % 1).any()
+    timed, whole = TIME_NAME(name), not (head % 1).any()
     if _DATE_NAME.fullmatch(name):
         return Column("time", values)
     if not (timed or whole):
@@ -142,26 +124,8 @@ def _numeric_label(name: str, values: Floats, head: Floats) -> Column | None:
             return column
     counts_rows = len(known) >= _MIN_COUNTED_ROWS and (steps == 1).all()
     if counts_rows or (_ROW_NAME.fullmatch(name) and (np.diff(known) > 0).all()):
-        return Column("time", values) if known.min() > 1 else Column("identifier")
+        return Column("time", values) if YEARS[0] < known.min() < YEARS[1] else Column("identifier")
     return None
-
-
-def _without_codes(values: Floats) -> tuple[Floats, str]:
-    """Blank a code such as -999 that lies far from all other values."""
-    remarks = []
-    for extreme in (np.fmin, np.fmax):
-        code = extreme.reduce(values, initial=np.nan)
-        if not _MISSING_CODE.fullmatch(f"{code:.15g}"):
-            continue
-        coded = values == code
-        rest = values[~coded & ~np.isnan(values)]
-        if coded.sum() < 2 or not len(rest) or rest.min() == rest.max():
-            continue
-        gap = np.abs(rest - code).min()
-        if gap > 2 * np.ptp(rest) or (code <= -99 and (gap > np.ptp(rest) or rest.min() >= 0)):
-            values = np.where(coded, np.nan, values)
-            remarks.append(f"{code:.15g} in {counted(coded.sum(), 'cell')}")
-    return values, listed(remarks)
 
 
 def _levels(cells: pa.Array) -> "pd.Categorical[Any]":

@@ -2,9 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bench.discover.assumptions import check_assumptions
-from bench.discover.design import design_of
-from bench.discover.fitting import TableFit
+from bench.algorithms import InContext, assess
+from bench.discover.assumptions import CHECKS, checks_of
 from bench.networks import load, simulate
 from bench.tables import from_frame
 
@@ -19,10 +18,20 @@ def laplace(seed, rows=2000):
     return np.random.default_rng(seed).laplace(size=(rows, 4))
 
 
+class Told:
+    def __init__(self, edges):
+        self.adjacency_matrix_ = 1.0 * edges
+
+    def fit(self, X):
+        return self
+
+
 def checked(X, edges=CHAIN):
     table = from_frame(pd.DataFrame(X, columns=list("abcdefghijklmnopqrst"[: len(edges)])))
-    fitted = TableFit(None, 1.0 * edges, None, X, np.cov(X.T), [], False)
-    return check_assumptions(table, design_of(table, 0), fitted)
+    fitted = InContext(Told(edges), lags=0).fit(table.frame).fit_
+    judged = assess(fitted, table.derived, np.zeros(len(edges), bool))
+    failed = {name: outcome for name, outcome in judged.outcomes.items() if outcome.findings}
+    return checks_of(judged), {CHECKS[name].mark: failed[name].touched for name in failed}
 
 
 def findings(X, edges=CHAIN):

@@ -7,13 +7,10 @@ import pandas as pd
 import pytest
 from scipy.signal import lfilter
 
-from bench.algorithms import Knowledge
+from bench.algorithms import InContext, Knowledge, PairwiseLiNGAM, time_order
 from bench.cli import main
 from bench.discover import discover
-from bench.discover.design import design_of
-from bench.discover.fitting import resampled
 from bench.networks import load, simulate
-from bench.tables import from_frame, is_series
 
 LAGGED = Path(__file__).with_name("inputs") / "lagged_series.csv"
 both_routes = pytest.mark.parametrize("algorithm", ["annealed", "pairwise"])
@@ -25,6 +22,10 @@ def run(data, algorithm="pairwise", **options):
 
 def arrows(found):
     return set(found.edges[["source", "target", "lag"]].itertuples(index=False, name=None))
+
+
+def is_series(frame):
+    return time_order(frame, None, None) is not None
 
 
 def noise(rows=500, seed=0):
@@ -150,7 +151,7 @@ def test_rows_entered_in_runs_give_the_graph_of_shuffled_rows(kind):
     found = run(frame, "annealed")
     assert arrows(found) == arrows(run(frame.sample(frac=1, random_state=0), "annealed"))
     assert arrows(found) == {("a", "b", 0), ("b", "c", 0)}
-    assert "runs of 'a'" in " ".join(found.notes)
+    assert "read as separate samples" in " ".join(found.notes)
     assert run(frame.set_axis(pd.date_range("2020-01-01", periods=600))).lags
 
 
@@ -162,16 +163,14 @@ def test_a_counter_a_rating_or_a_skewed_noise_leaves_a_series_one():
 
 
 @both_routes
-def test_no_lag_is_sure_where_similar_samples_may_have_been_entered_together(algorithm):
-    frame = noise()
-    frame.a += 2 * frame.a.to_numpy()[::-1][np.arange(500) // 10]
-    frame = frame.cumsum(axis=1)
+def test_no_lag_is_sure_where_the_rows_read_the_same_backwards(algorithm):
+    frame = noise().ewm(alpha=0.2).mean().cumsum(axis=1)
     found = run(frame, algorithm)
     lagged = found.edges[found.edges.lag > 0]
     assert set(lagged.direction) == {"uncertain"}
     assert not lagged.sure.any()
     assert lagged.direction_confidence.isna().all()
-    assert f"give --lags {found.lags}" in " ".join(found.notes)
+    assert f"set lags to {found.lags}" in " ".join(found.notes)
     assert run(frame, algorithm, lags=found.lags).edges.query("lag > 0").sure.any()
 
 
@@ -185,7 +184,7 @@ def test_a_faint_likeness_makes_a_series_only_with_dates_or_a_lead():
 
 def test_a_series_is_resampled_in_blocks():
     def successive(frame):
-        rows = next(resampled(design_of(from_frame(frame), "auto"), 1, seed=0))
+        rows = next(InContext(PairwiseLiNGAM()).fit(frame).fit_.resamples(1, seed=0))
         return np.mean(np.diff(rows) == 1)
 
     assert successive(noise().cumsum()) > 0.8

@@ -53,7 +53,7 @@ def test_intervals_cover_the_true_weights_and_effects():
 
 def test_effect_intervals_agree_with_inverting_each_draw():
     X, weights, _ = simulate(load("er-20-3", 0), 200, 0)
-    draws = draw_weights(weights, 0.9 * (weights != 0), None, np.cov(X.T), 200)
+    draws = draw_weights(weights, 0.9 * (weights != 0), np.full_like(weights, np.nan), X)
     found = effects(weights, weights != 0, draws, np.arange(20)[None])
     graphs = np.zeros((draws.weights.shape[1], 20, 20))
     graphs[:, draws.targets, draws.sources] = draws.weights.T
@@ -74,7 +74,7 @@ def test_a_method_that_needs_complete_rows_says_what_it_dropped(chain):
     found = discover(chain, algorithm="pairwise", resamples=0)
     assert "10 of 2,000 rows were dropped" in " ".join(found.notes)
     chain.loc[10:, "a"] = np.nan
-    with pytest.raises(ValueError, match=r"0 complete rows\. Use --algorithm annealed"):
+    with pytest.raises(ValueError, match=r"0 are complete\. Use Annealed"):
         discover(chain, algorithm="pairwise")
 
 
@@ -112,7 +112,8 @@ def test_a_clear_link_whose_direction_the_data_cannot_show(name):
 
 def test_what_the_model_mended_is_shown_and_fails_no_check(chain, tmp_path):
     table = chain.assign(d=abs(chain.c - 10) + chain.d - chain.c, a=np.exp(chain.a / 2))
-    table.loc[[3, 50, 70], "b"] = 777
+    table.loc[[3, 50, 70], "b"] = 775, 776, 777
+    table.loc[[4, 51, 71], "c"] = 777
     table.loc[10:30, "c"] = np.nan
     table.to_csv(tmp_path / "t.csv", index=False)
     found = discover(tmp_path / "t.csv", tmp_path / "out", jobs=1)
@@ -123,9 +124,9 @@ def test_what_the_model_mended_is_shown_and_fails_no_check(chain, tmp_path):
     }
     assert found.edges.sure.all()
     cells = pd.read_csv(tmp_path / "out/set_aside.csv").query("column == 'b'")
-    assert cells.to_numpy().tolist() == [[5, "b", 777], [52, "b", 777], [72, "b", 777]]
+    assert cells.to_numpy().tolist() == [[5, "b", 775], [52, "b", 776], [72, "b", 777]]
     notes = " ".join(found.notes)
-    assert "777 in 'b' (3 times)" in notes
+    assert "'c' (777 in 3 cells)" in notes
     assert "'a' as log(" in notes
 
 

@@ -100,12 +100,12 @@ def test_a_counter_is_a_variable_when_it_is_asked_for_or_needed(read):
 @pytest.mark.parametrize("options", [{}, {"exclude": ["when"]}])
 def test_dates_put_the_rows_in_order(read, form, options):
     table = read(BASE.assign(when=DAYS.strftime(form))[::-1], **options)
-    assert list(table.frame.a[table.timeline.order]) == list(BASE.a)
+    assert list(table.frame.a[np.argsort(table.time, kind="stable")]) == list(BASE.a)
 
 
 def test_a_missing_date_does_not_lose_the_order(read):
     table = read(BASE.assign(when=DAYS.where(np.arange(N) != 5))[::-1])
-    assert list(table.frame.a[table.timeline.order]) == list(BASE.a)
+    assert (np.diff(table.time) <= 0).all()
 
 
 def test_a_last_row_of_sums_is_no_sample(read):
@@ -114,10 +114,49 @@ def test_a_last_row_of_sums_is_no_sample(read):
     assert "Skipped as totals" in table.notes[0]
 
 
-def test_each_unit_of_a_panel_has_its_own_run(read):
-    line = read(BASE.assign(when=DAYS[:20].repeat(3), shop=cycle("p", "q", "r"))).timeline
-    assert list(line.order[:3]) == [0, 3, 6]
-    assert len(line.following(1)) == N - 3
+@pytest.mark.parametrize(
+    ("when", "times", "units"),
+    [
+        ("when", DAYS[:10], list("pqrstu")),
+        ("Time", [0, 1, 2, 4, 8, 12, 24, 36, 48, 96], range(6)),
+        ("v1", range(1990, 2000), [7, 8, 9, 10, 11, 12]),
+        ("v1", range(0, 20, 2), list("pqrstu")),
+    ],
+)
+@pytest.mark.parametrize("by", ["unit", "time"])
+def test_a_unit_and_a_time_are_a_panel_whatever_their_names(read, when, times, units, by):
+    frame = BASE.assign(**{when: np.tile(times, 6), "v2": np.repeat(units, 10)})
+    if by == "time":
+        frame = frame.sort_values([when, "v2"], ignore_index=True)
+    table = read(frame)
+    assert list(table.frame) == list("abc")
+    assert list(table.groups) == list(pd.factorize(frame.v2)[0])
+    assert list(pd.Series(table.time).rank()) == list(frame[when].rank())
+
+
+def test_the_settings_of_an_experiment_are_no_panel(read):
+    frame = BASE.assign(dose=np.repeat(range(0, 60, 10), 10), heat=np.tile(range(20, 70, 5), 6))
+    assert list(read(frame).frame) == list(frame)
+
+
+@pytest.mark.parametrize(
+    ("step", "parts"),
+    [
+        ("QS", "year quarter"),
+        ("MS", "year month_name"),
+        ("D", "year month day"),
+        ("D", "month day"),
+        ("6h", "day hour"),
+        ("6h", "date hour"),
+    ],
+)
+def test_the_parts_of_a_calendar_are_one_time(read, step, parts):
+    moments = pd.date_range("2001-03-01", periods=N, freq=step)
+    values = {part: getattr(moments, part) for part in parts.split()}
+    frame = BASE.assign(**{k.split("_")[0]: v() if callable(v) else v for k, v in values.items()})
+    table = read(frame)
+    assert list(table.frame) == list("abc")
+    np.testing.assert_allclose(np.diff(table.time), 1)
 
 
 def test_a_slip_among_ratings_is_not_a_category(read):

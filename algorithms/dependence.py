@@ -11,8 +11,7 @@ import numpy as np
 from numpy.polynomial.legendre import legvander
 from scipy.special import chdtrc
 
-from ..tables.series import centred_ranks
-from .regression import Flags, Matrix
+from .arrays import Floats, Mask
 
 _DEGREE = 3
 # A dependence with a smaller sum of squared correlations, which only many rows can show, is found
@@ -21,7 +20,16 @@ _LEAST_STRENGTH = 0.01
 _LEAST_STRENGTH_CURVED = 0.05  # a fitted curve is never quite the true one
 
 
-def expand(columns: Matrix) -> Matrix:
+def centred_ranks(columns: Floats) -> Floats:
+    """Between -1/2 and 1/2, so that no outlier counts for much; 0 for a missing cell."""
+    ranks = np.zeros(columns.shape[::-1])
+    for ranked, column, known in zip(ranks, columns.T, ~np.isnan(columns.T), strict=True):
+        _, which, counts = np.unique(column[known], return_inverse=True, return_counts=True)
+        ranked[known] = (counts.cumsum() - counts / 2)[which] / len(which) - 0.5
+    return ranks.T
+
+
+def expand(columns: Floats) -> Floats:
     """From rows × columns to columns × rows × polynomials, centred; zeros for a missing cell."""
     features = legvander(2 * centred_ranks(columns).T, _DEGREE)[..., 1:]
     known = ~np.isnan(columns.T[..., None])
@@ -30,7 +38,7 @@ def expand(columns: Matrix) -> Matrix:
     return np.asarray(np.multiply(features, known, out=features))
 
 
-def _basis(features: Matrix, without: Matrix | None = None) -> Matrix:
+def _basis(features: Floats, without: Floats | None = None) -> Floats:
     """Of each stack of centred features: orthonormal, and orthogonal to `without`.
 
     A lost dimension is a column of zeros.
@@ -42,13 +50,11 @@ def _basis(features: Matrix, without: Matrix | None = None) -> Matrix:
     return np.asarray(features @ (vectors / np.sqrt(np.where(kept, squares, np.inf))[..., None, :]))
 
 
-def _dimension(basis: Matrix) -> Matrix:
+def _dimension(basis: Floats) -> Floats:
     return np.asarray(basis.any(axis=-2).sum(axis=-1))
 
 
-def on_parents(
-    residual: Matrix, parents: Matrix, expanded_parents: Matrix, curved: Flags
-) -> Matrix:
+def on_parents(residual: Floats, parents: Floats, expanded_parents: Floats, curved: Mask) -> Floats:
     """A p-value for each of the expanded parents, given all parents, standardised."""
     own, bends = _basis(residual), _basis(expanded_parents, _basis(parents))
     rows = max(len(parents) - 1 - parents.shape[1], 0)
@@ -57,7 +63,7 @@ def on_parents(
     return _p_values(statistics, np.maximum(_dimension(own) * _dimension(bends), 1), least)
 
 
-def on_each_other(residuals: Matrix, expanded: Matrix) -> Matrix:
+def on_each_other(residuals: Floats, expanded: Floats) -> Floats:
     """A p-value for each pair of standardised residuals."""
     rows = len(residuals)
     monotone = _basis(expanded[..., :1])[..., 0]
@@ -70,7 +76,7 @@ def on_each_other(residuals: Matrix, expanded: Matrix) -> Matrix:
     return _p_values(statistics, freedom, _LEAST_STRENGTH * rows)
 
 
-def _p_values(statistics: Matrix, freedom: Matrix, least: Matrix | float) -> Matrix:
+def _p_values(statistics: Floats, freedom: Floats, least: Floats | float) -> Floats:
     strong = statistics - freedom > least
     p_values = np.ones_like(statistics)
     p_values[strong] = chdtrc(freedom[strong], statistics[strong])

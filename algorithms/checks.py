@@ -1,0 +1,207 @@
+"""Where the data contradicts the model, which edges that touches, and so which edges are sure."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import stats
+
+from . import dependence
+from .arrays import Floats, Indices, Mask
+from .context.fit import ExtendedFit, settled
+from .context.order import TESTED_ROWS, drifting
+from .context.regression import standardised
+
+SURE = 0.9
+FALSE_ALARMS = 0.01  # of each dependence check, over all its pairs together
+GAUSSIAN_LEVEL = 0.05
+FEW_VALUES = 10
+FEW_VALUES_MODELLED = 4  # for a method that has a model of two-valued columns and of ratings
+FEW_ROWS = 100
+MIN_TESTED_ROWS = 20
+MAX_TESTED_ROWS = 10_000  # what a check misses in so many rows is too weak to matter
+
+
+class Outcome(NamedTuple):
+    findings: list[tuple[Any, ...]]  # names and numbers; the worst first
+    touched: Mask
+    untested: int = 0  # variables that have no residual
+
+
+class Assessment(NamedTuple):
+    """The matrices are shaped like the fit's. A check that could not be made has no outcome."""
+
+    outcomes: dict[str, Outcome]
+    directions: Any  # directed, uncertain, assumed, undirected or both ways
+    direction_confidence: Floats  # of the fits or draws that join a pair; undirected counts half
+    doubted: Mask  # beyond what the probability says
+    sure: Mask
+    own_past_sure: list[bool]  # for each of the table's `own_past`
+
+
+def assess(
+    fit: ExtendedFit, derived: dict[Any, list[Any]], roots: Mask, time_ignored: bool = False
+) -> Assessment:
+    """`derived` has the computed columns with their terms; `roots` are known to have no cause.
+
+    `time_ignored` says that nobody decided whether the rows are a series.
+    """
+    table, m, edges = fit.table, fit.table.variables, fit.edges
+    outcomes = check(fit, derived, time_ignored)
+    unordered = (table.lags > 0) & table.presumed
+    doubted = np.logical_or.reduce([edges & unordered, *(o.touched for o in outcomes.values())])
+    for source, target in fit.said.get("undecided_edges_", []):
+        doubted[[source, target], [target, source]] = True
+
+    assumed = table.is_category & ~roots[table.owners]
+    one_way, links = fit.probabilities[:, :m], fit.links[:, :m]
+    both_ways = np.maximum(one_way + one_way.T - links, 0)
+    shares = np.where(assumed | unordered, np.nan, np.ones(edges.shape))
+    shares[:, :m] = np.minimum((one_way - both_ways / 2) / np.where(links, links, np.nan), 1)
+
+    directions = np.empty(edges.shape, object)
+    directions.fill("directed")  # one string, where np.full would make one for each pair
+    directions[doubted | (shares < SURE)] = "uncertain"
+    directions[:, assumed] = "assumed"
+    both = edges[:, :m] & edges[:, :m].T
+    directions[:, :m][both] = "undirected" if fit.partly_directed else "both ways"
+    sure = (directions == "directed") & (fit.probabilities >= SURE)
+    own = [bool(edge.probability >= SURE) and not table.presumed for edge in table.own_past]
+    return Assessment(outcomes, directions, shares, doubted, sure, own)
+
+
+def check(
+    fit: ExtendedFit, derived: dict[Any, list[Any]], time_ignored: bool
+) -> dict[str, Outcome]:
+    table, edges = fit.table, fit.edges
+    m, n, names = table.variables, len(table.values), table.names
+    rows = n + table.depth
+    sample = np.sort(np.random.default_rng(0).permutation(n)[:MAX_TESTED_ROWS])
+    X, residuals = _residuals(fit, sample)
+    tested = np.count_nonzero(residuals == residuals, axis=0) >= MIN_TESTED_ROWS
+    found = {}
+    if tested.any():
+        found["gaussian"] = _near_gaussian(residuals, tested, edges, names)
+        found["order"] = _row_order(fit, residuals if n == len(X) else None)
+        expanded, residuals = dependence.expand(residuals), np.nan_to_num(residuals)
+        found["parents"] = _on_parents(fit, X, expanded, tested)
+    if tested.sum() > 1:
+        found["residuals"] = _on_each_other(residuals, expanded, tested, edges, names)
+    found = {name: found[name]._replace(untested=int((~tested).sum())) for name in found}
+    if time_ignored and not table.depth and table.reading() in ("series", "presumed"):
+        found["series"] = Outcome([()], edges)
+    # Confidence falls with the rows by itself, but with very few nothing can be checked.
+    few_rows = [(rows, m)] * (rows < max(FEW_ROWS, 2 * m))
+    found["rows"] = Outcome(few_rows, edges & (n < MIN_TESTED_ROWS))
+    found["values"] = _few_values(table.values[sample, :m], names, edges, "residuals_" in fit.said)
+    found["derived"] = _derived(derived, names[:m], edges)
+    return {
+        name: o._replace(touched=o.touched & edges & bool(o.findings)) for name, o in found.items()
+    }
+
+
+def _residuals(fit: ExtendedFit, rows: Indices) -> tuple[Floats, Floats]:
+    """Standardised values and residuals; NaN where they rest on a cell that was not observed."""
+    m, X, unknown = fit.table.variables, fit.values[rows], np.isnan(fit.table.values[rows])
+    if "residuals_" in fit.said:
+        residuals = fit.said["residuals_"][rows, :m].astype(float)
+        unknown |= fit.said["set_aside_"][rows]
+    else:
+        filled = np.multiply(*standardised(X))
+        residuals = filled[:, :m] - filled @ fit.slopes[0].T
+        # A column that its parents determine exactly has only rounding noise for a residual.
+        exact = residuals.std(axis=0) <= 1e-7 * filled[:, :m].std(axis=0)
+        residuals[:, exact | ~settled(fit.edges)] = np.nan
+    if unknown.any():
+        lacking = unknown[:, :m] | (unknown.astype(np.float32) @ fit.edges.T > 0)
+        X, residuals = np.where(unknown, np.nan, X), np.where(lacking, np.nan, residuals)
+    return _with_gaps(X), _with_gaps(residuals)
+
+
+def _with_gaps(X: Floats) -> Floats:
+    Z = standardised(X)[0]
+    return np.where(np.isnan(X) | ~Z.any(axis=0), np.nan, Z)
+
+
+def _at_columns(marked: Mask, edges: Mask) -> Mask:
+    """The edges within a row that have a marked variable at either end."""
+    touched = np.zeros_like(edges)
+    touched[:, : len(marked)] = marked[:, None] | marked
+    return touched
+
+
+def _rejected(p_values: Floats) -> list[int]:
+    """With Bonferroni's correction, the smallest first."""
+    count = (p_values * len(p_values) < FALSE_ALARMS).sum()
+    return list(np.argsort(p_values, kind="stable")[:count])
+
+
+def _few_values(X: Floats, names: list[Any], edges: Mask, modelled: bool) -> Outcome:
+    """Each finding has the number of values, or else the share of the commonest."""
+    findings: dict[int, tuple[Any, ...]] = {}
+    for k, column in enumerate(X.T):
+        counts = np.unique_counts(column[~np.isnan(column)]).counts
+        if modelled and len(counts) == 2:
+            continue
+        if len(counts) <= min(FEW_VALUES_MODELLED if modelled else FEW_VALUES, len(X) // 2):
+            findings[k] = names[k], len(counts)
+        elif 2 * counts.max() > counts.sum():
+            findings[k] = names[k], counts.max() / counts.sum()
+    marked = np.isin(np.arange(X.shape[1]), list(findings))
+    return Outcome(list(findings.values()), _at_columns(marked, edges))
+
+
+def _derived(derived: dict[Any, list[Any]], names: list[Any], edges: Mask) -> Outcome:
+    touched = _at_columns(np.isin(names, list(derived)), edges)
+    for name, sources in derived.items():
+        involved = np.isin(names, [name, *sources])
+        touched[:, : len(names)] |= np.outer(involved, involved)
+    return Outcome(list(derived.items()), touched)
+
+
+def _near_gaussian(residuals: Floats, tested: Mask, edges: Mask, names: list[Any]) -> Outcome:
+    """One non-Gaussian end is enough to orient an edge, and time orients an edge with a lag."""
+    gaussian, touched = tested.copy(), np.zeros_like(edges)
+    test = stats.normaltest(residuals[:, tested], nan_policy="omit")
+    gaussian[tested] = test.pvalue > GAUSSIAN_LEVEL
+    touched[:, : len(edges)] = np.outer(gaussian, gaussian)
+    return Outcome([(names[j], names[i]) for i, j in np.argwhere(touched & edges)], touched)
+
+
+def _row_order(fit: ExtendedFit, residuals: Floats | None) -> Outcome:
+    """A drift left in one residual can be what links it to any other column that drifts."""
+    if residuals is None:  # those of a sample are not successive
+        residuals = _residuals(fit, np.arange(TESTED_ROWS))[1]
+    table, touched = fit.table, fit.edges
+    if (left := drifting(residuals, table.values, table.line)).any():
+        drifts = drifting(table.values, table.values, table.line)
+        touched &= np.outer(drifts[: len(left)], drifts)
+        touched &= _at_columns(left, touched) | left[:, None]
+    return Outcome([(table.names[k],) for k in np.flatnonzero(left)], touched)
+
+
+def _on_parents(fit: ExtendedFit, X: Floats, expanded: Floats, tested: Mask) -> Outcome:
+    features, X, edges, names = dependence.expand(X), np.nan_to_num(X), fit.edges, fit.table.names
+    testable = edges & tested[:, None] & ~fit.table.is_category
+    curved, touched = np.zeros((2, *edges.shape), bool)
+    for source, target in fit.said.get("curved_edges_", []):
+        curved[target, source] = True
+    p_values: list[float] = []
+    for node in np.flatnonzero(testable.any(axis=1)):
+        parents, some = X[:, edges[node]], testable[node]
+        p_values.extend(
+            dependence.on_parents(expanded[node], parents, features[some], curved[node, some])
+        )
+    failed = np.argwhere(testable)[_rejected(np.array(p_values))]
+    touched[*failed.T] = True
+    return Outcome([(names[source], names[target]) for target, source in failed], touched)
+
+
+def _on_each_other(
+    residuals: Floats, expanded: Floats, tested: Mask, edges: Mask, names: list[Any]
+) -> Outcome:
+    upper = np.triu_indices(tested.sum(), 1)
+    p_values = dependence.on_each_other(residuals[:, tested], expanded[tested])[upper]
+    first, second = np.flatnonzero(tested)[np.array(upper)[:, _rejected(p_values)]]
+    touched = np.zeros_like(edges)
+    touched[first, second] = touched[second, first] = True
+    return Outcome([(names[i], names[j]) for i, j in zip(first, second, strict=True)], touched)

@@ -1,0 +1,1 @@
+"""Time, units, categories and incomplete rows, for any estimator."""

@@ -1,0 +1,128 @@
+"""Which columns say when each row was recorded, and of which unit."""
+
+import re
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from .kinds import TIME_NAME, YEARS, Column, Floats
+
+_CALENDAR = ("year|yr", "quarter|qtr", "month|mo?nth|mon?", "week", "day", "hour|hr", "minute")
+_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_DISTINCT = 0.9  # of the rows; a clock that is put back repeats an hour
+_FULL = 0.5  # of the rows that a panel's units and times could make
+_LEAST_TIMES, _LEAST_ROWS = 4, 20  # for a time that only its pattern shows
+_FEW_UNITS = 5  # so few may be treatments, and stay in the graph
+
+
+class RowLabels(NamedTuple):
+    time: Floats | None = None
+    groups: Any = None  # each row's unit
+    columns: dict[str, Column] = {}  # noqa: RUF012 - those that turned out to be labels
+
+
+def row_labels(columns: dict[str, Column], dates: Floats | None) -> RowLabels:
+    """`dates` come from a column that was not chosen."""
+    whole = {name: c.values for name, c in columns.items() if _is_whole(c)}
+    levels = {n: c.values.codes for n, c in columns.items() if isinstance(c.values, pd.Categorical)}
+    times = {
+        (n,): c.values for n, c in columns.items() if c.kind == "time" and c.values is not None
+    }
+    times |= {} if dates is None else {(): dates}
+    for name in [n for n, c in columns.items() if c.kind == "category"]:
+        words = [word.lower()[:3] for word in columns[name].values.categories]
+        for known in _MONTHS, ["q1", "q2", "q3", "q4"]:
+            if set(words) <= set(known) and levels[name].min() >= 0:
+                whole[name] = np.array([known.index(word) + 1.0 for word in words])[levels[name]]
+    calendars = _calendars(whole, times)
+    for names, time in (calendars | times).items():
+        steps = np.diff(time)
+        is_dense = len(time) > _FULL * np.ptp(time) or (steps >= 0).all() or (steps <= 0).all()
+        if len(pd.unique(time)) > _DISTINCT * len(time) and (names in times or is_dense):
+            return RowLabels(time, None, {name: Column("time") for name in names})
+
+    units = {name: pd.factorize(values)[0] for name, values in (whole | levels).items()}
+    units = {name: codes for name, codes in units.items() if 0 < codes.max() < len(codes) / 1.5}
+    blocked = [
+        name for name in units if np.count_nonzero(np.diff(units[name])) == units[name].max()
+    ]
+    named = {(n,): c.values for n, c in columns.items() if c.kind == "number" and TIME_NAME(n)}
+    pairs = list(product((calendars | times | named).items(), units))
+    # Without a name to go by, one of the two must fill the table block by block.
+    unnamed = [
+        (((time,), whole[time]), unit)
+        for first, second in product(blocked, units)
+        for unit, time in ((first, second), (second, first))
+        if time in whole and time in units and len(whole[time]) >= _LEAST_ROWS
+        if _FULL <= len(units[unit]) / (units[unit].max() + 1) / (units[time].max() + 1) <= 1
+        if _is_clock(whole[time], units[unit]) and (unit in levels or _is_numbering(whole[unit]))
+    ]
+    pairs += sorted(unnamed, key=lambda pair: not YEARS[0] < pair[0][1].min() < YEARS[1])
+    for (names, time), unit in pairs:
+        if unit not in names and _is_panel(time, units[unit]):
+            labels = {name: Column("time") for name in names}
+            if units[unit].max() >= _FEW_UNITS:
+                labels[unit] = Column("identifier")
+            return RowLabels(time, units[unit], labels)
+    groups = [units[name] for name in blocked if columns[name].kind == "identifier"]
+    return RowLabels(next(iter(times.values()), None), max(groups, key=np.max, default=None))
+
+
+def _is_whole(column: Column) -> bool:
+    if column.kind not in ("number", "two-valued", "time") or column.values is None:
+        return False
+    return all(
+        np.isfinite(x).all() and not (x % 1).any() for x in (column.values[:20], column.values)
+    )
+
+
+def _calendars(whole: dict[str, Floats], times: dict[Any, Floats]) -> dict[Any, Floats]:
+    """The moments that columns such as year, month and day make together, also below a date."""
+    parts = {
+        part: name
+        for part, name in product(_CALENDAR, whole)
+        if re.fullmatch(part, name, re.IGNORECASE)
+    }
+    names, values = tuple(parts.values()), {part: whole[name] for part, name in parts.items()}
+    year, quarter, month, week, day = _CALENDAR[:5]
+    if month in values:
+        values.pop(quarter, None)
+        if day in values and values[day].max() > 7:
+            months = 12 * (values.get(year, 1972) - 1970) + values[month] - 1
+            first = months.astype(int).astype("M8[M]").astype("M8[D]").astype(float)
+            values[day] = first + values[day]
+            values = {part: values[part] for part in values if part not in (year, month, week)}
+    found = {names: list(values.values())} if len(names) > 1 else {}
+    clock = [whole[parts[part]] for part in _CALENDAR[5:] if part in parts]
+    for dated, time in times.items() if clock else ():
+        found[*dated, *names] = [np.unique_inverse(time).inverse_indices, *clock]
+    moments = {}
+    for key, (time, *finer) in found.items():
+        for part in finer:
+            distinct = np.unique(part)
+            time = time * (np.ptp(part) + np.diff(distinct).min(initial=np.ptp(part) + 1)) + part
+        moments[key] = time / np.diff(np.unique(time)).min(initial=np.inf)
+    return moments
+
+
+def _is_panel(time: Floats, units: Any) -> bool:
+    """Whether the units share most of their times, and none has one twice."""
+    moments, times = pd.factorize(time)
+    full = 1.5 * len(times) < len(time) >= _FULL * (units.max() + 1) * len(times)
+    return bool(full and moments.min() >= 0 and pd.Index(units * len(time) + moments).is_unique)
+
+
+def _is_clock(time: Floats, units: Any) -> bool:
+    """Whether it rises within each unit, mostly by one and the same step."""
+    order = np.argsort(units, kind="stable")
+    steps = np.diff(time[order])[np.diff(units[order]) == 0]
+    is_even = len(steps) and steps.min() > 0 and np.mean(steps == np.median(steps)) > 0.8
+    return bool(is_even and len(np.unique(time)) >= _LEAST_TIMES)
+
+
+def _is_numbering(values: Floats) -> bool:
+    """Whether they tell units apart, rather than measure a setting in a few round steps."""
+    distinct = np.unique(values)
+    return bool(np.diff(distinct).min() == 1 or len(distinct) > _LEAST_ROWS)
