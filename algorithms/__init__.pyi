@@ -17,11 +17,14 @@ from .etpia import ETPIA as ETPIA
 from .external import NotApplicable as NotApplicable
 from .external import boss as boss
 from .external import dagma as dagma
+from .external import fci as fci
 from .external import flop as flop
 from .external import ges as ges
 from .external import lim as lim
 from .external import pc as pc
 from .external import resit as resit
+from .external_series import pcmci as pcmci
+from .external_series import var_lingam as var_lingam
 from .gpl import GPL as GPL
 from .ica import ICALiNGAM as ICALiNGAM
 from .kernels.graphs import total_effects as total_effects

@@ -1,4 +1,4 @@
-"""Methods from other packages, as functions from a table to a matrix.
+"""Methods from other packages, as functions from a table to a graph.
 
 Those that find an equivalence class return an edge that it leaves undirected both ways.
 """
@@ -59,6 +59,40 @@ def pc(X: Any, alpha: float = 0.05) -> Floats:
     import andrey
 
     return _marks(andrey.pc(checked(X).rows.T, alpha=alpha)).astype(float)
+
+
+def fci(X: Any, alpha: float = 0.05) -> Any:
+    """FCI (Spirtes, Meek and Richardson 1995) with Fisher-z tests, from `causal-learn`.
+
+    Parameters
+    ----------
+    X : array or DataFrame of shape (n, p)
+        NaN marks a missing cell. Each test leaves out the rows in which it meets one.
+    alpha : float
+        The level of the tests. A lower one leaves fewer edges.
+
+    Returns
+    -------
+    causallearn.graph.GeneralGraph.GeneralGraph
+        A partial ancestral graph.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from bench.algorithms import fci
+    >>> chain = np.random.default_rng(0).laplace(size=(500, 3)).cumsum(axis=1)
+    >>> [str(edge) for edge in fci(chain).get_graph_edges()]
+    ['X1 o-o X2', 'X2 o-o X3']
+    """
+    from causallearn.search.ConstraintBased import FCI
+
+    data = checked(X, allow_nan=True)
+    test = "mv_fisherz" if np.isnan(data.raw).any() else "fisherz"
+    with redirect_stdout(StringIO()):  # it prints some of its edges
+        return FCI.fci(data.raw / data.scales, test, alpha, show_progress=False)[0]
+
+
+fci.allow_nan = True  # type: ignore[attr-defined]
 
 
 def ges(X: Any, penalty: float = 2.0) -> Floats:

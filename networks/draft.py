@@ -26,7 +26,7 @@ NOISES: dict[str, Callable[[Generator, tuple[int, int]], Array]] = {
     "gaussian": lambda rng, shape: rng.standard_normal(shape),
 }
 _MIXED = ("laplace", "uniform", "exponential", "student_t")
-LONGEST_LAG = 2
+_LONGEST_LAG = 2
 MEMORIES = (0.2, 0.7)  # the range of a series' weight on its own last value
 
 
@@ -47,7 +47,7 @@ def standardised(values: Array) -> Array:
 
 
 def draw_lags(chance: float, count: int, rng: Generator) -> NDArray[np.int64]:
-    return rng.integers(1, LONGEST_LAG + 1, count) * (rng.random(count) < chance)
+    return rng.integers(1, _LONGEST_LAG + 1, count) * (rng.random(count) < chance)
 
 
 def remembering(values: Array, memory: float) -> Array:
@@ -144,7 +144,7 @@ class Draft:
         if self._past:
             memory = self._past.uniform(*MEMORIES)
             series = remembering(cause[0] * sqrt(1 - memory**2), memory)
-            delayed = np.stack([np.roll(series, lag) for lag in range(LONGEST_LAG + 1)])
+            delayed = np.stack([np.roll(series, lag) for lag in range(_LONGEST_LAG + 1)])
             cause = delayed[draw_lags(self.model.lagged, len(nodes), self._past)]
         self.rows[nodes] += effects[:, None] * cause
 

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .data_model import DEPARTURES, DataModel, Stage
-from .draft import LONGEST_LAG, Arc, Array, Draft, Timeline, remembering, signed_uniform, stream
+from .draft import Arc, Array, Draft, Timeline, remembering, signed_uniform, stream
 from .errors import NetworkError, listing, suggestion
 from .graph import Graph
 from .loading import Source, load, load_structure
@@ -185,7 +185,8 @@ def _propagate(draft: Draft, steps: _Steps, standardise: bool) -> None:
                     step()
                 for arc, cause in zip(arcs, draft.causes, strict=True):
                     row += arc.weight * cause
-                draft.hold(node)
+                if draft.held:
+                    draft.hold(node)
             if is_loop:
                 _settle(draft, rows, block)
             else:
@@ -272,17 +273,16 @@ def _sample(draft: Draft, names: tuple[str, ...], columns: NDArray[np.intp]) -> 
     if draft.missing is not None:
         rows[draft.missing] = np.nan
 
-    matrices = np.zeros((1 + LONGEST_LAG if model.lagged else 1, len(rows), len(rows)))
-    lags = np.array([arc.lag for arc in arcs], np.intp)
-    matrices[lags, column_of[targets], column_of[sources]] = weights
+    ends = column_of[sources].tolist(), column_of[targets].tolist()
+    edges = list(zip(*ends, [arc.lag for arc in arcs], weights.tolist(), strict=True))
     if model.lagged:
-        matrices[1, column_of, column_of] = draft.memories
+        edges += [(k, k, 1, memory) for k, memory in enumerate(draft.memories[columns].tolist())]
     reached = (column_of[loadings != 0].tolist() for loadings in draft.loadings)
     confounded = (pair for members in reached for pair in combinations(members, 2))
     timeline, set_columns = draft.timeline, column_of[draft.targets].tolist()
     return Sample(
         np.ascontiguousarray(rows[columns].T),
-        Graph.from_matrix(matrices, confounded),
+        Graph.from_edges(len(rows), edges, confounded),
         tuple(names[node] for node in columns.tolist()),
         timeline.groups[timeline.times >= 0] if model.units or model.interventions else None,
         dict(enumerate([(), *zip(set_columns)])) if model.interventions else None,

@@ -19,8 +19,9 @@ LOOP_GAIN = 0.6
 
 def feedback(draft: Draft, per_node: float, rng: Generator) -> None:
     """Add arcs from effects back to their causes. No two loops share a node."""
-    graph = nx.DiGraph({node: [arc.source for arc in arcs] for node, arcs in enumerate(draft.arcs)})
-    graph = graph.reverse()
+    graph: nx.DiGraph[int] = nx.DiGraph()
+    graph.add_nodes_from(range(len(draft.arcs)))
+    graph.add_edges_from((arc.source, node) for node, arcs in enumerate(draft.arcs) for arc in arcs)
     ends = sorted(
         (first, last)
         for first in graph
@@ -45,7 +46,7 @@ def feedback(draft: Draft, per_node: float, rng: Generator) -> None:
         if not (wanted := wanted - 1):
             break
     blocks = nx.condensation(graph)
-    members = {block: sorted(nodes) for block, nodes in blocks.nodes(data="members")}
+    members = {block: sorted(blocks.nodes[block]["members"]) for block in blocks}
     order = nx.lexicographical_topological_sort(blocks, key=lambda block: members[block][0])
     draft.blocks = [members[block] for block in order]
 

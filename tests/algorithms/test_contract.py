@@ -17,9 +17,10 @@ from bench.methods.method import resolve_method
 from bench.networks import load, simulate
 
 FILES = sorted(Path(bench.conf.__file__).parent.glob("algorithm/*.yaml"))
-# test_rivals.py has the two slow ones.
-NAMES = [file.stem for file in FILES if file.stem not in ("lingam_lim", "lingam_resit")]
-NEED_MORE_ROWS = {"lingam_direct", "lingam_ica", "flop", "flop_oriented"}
+# test_rivals.py has the slow ones.
+SLOW = ("lingam_lim", "lingam_resit", "parce", "rcd")
+NAMES = [file.stem for file in FILES if file.stem not in SLOW]
+NEED_MORE_ROWS = {"lingam_direct", "lingam_ica", "flop", "flop_oriented", "var_lingam"}
 ESTIMATORS = [
     "S2LiNGAM", "ICALiNGAM", "PairwiseLiNGAM", "ETPIA", "AnnealedLiNGAM", "DirectLiNGAM", "GPL",
     "SortAndPrune",
@@ -30,7 +31,7 @@ def fit_by_name(name, sample):
     method = resolve_method(name)
     truth = nx.DiGraph(sample.adjacency_matrix.T)
     told = {"order": list(nx.topological_sort(truth)), "edge_count": len(truth.edges)}
-    return method, method.estimate(sample.X, 0, told=told.get(method.settings.told))
+    return method.estimate(sample.X, 0, told=told.get(method.settings.told))
 
 
 def make(name):
@@ -41,9 +42,9 @@ def make(name):
 @pytest.mark.parametrize("name", NAMES)
 def test_returns_a_graph_in_our_direction(name):
     sample = simulate(load("asia"), 2000, seed=1)
-    method, estimate = fit_by_name(name, sample)
+    estimate = fit_by_name(name, sample)
     edges = estimate.matrix != 0
-    directed = edges & ~edges.T if method.settings.partly_directed else edges
+    directed = edges & ~edges.T if estimate.partly_directed else edges
     assert nx.is_directed_acyclic_graph(nx.DiGraph(directed))
     if estimate.order:
         assert not np.triu(edges[np.ix_(estimate.order, estimate.order)]).any()
@@ -51,7 +52,7 @@ def test_returns_a_graph_in_our_direction(name):
         assert edges.sum() == 8
     elif name != "r2_sort":
         right, backwards = (
-            score_graph(sample.adjacency_matrix, m, partly_directed=method.settings.partly_directed)
+            score_graph(sample.adjacency_matrix, m, partly_directed=estimate.partly_directed)
             for m in (estimate.matrix, estimate.matrix.T)
         )
         assert right["f1"] > backwards["f1"]
@@ -59,7 +60,7 @@ def test_returns_a_graph_in_our_direction(name):
 
 @pytest.mark.parametrize("name", sorted(set(NAMES) - NEED_MORE_ROWS))
 def test_runs_with_fewer_rows_than_columns(name):
-    estimate = fit_by_name(name, simulate(load("child"), 19, seed=2))[1]
+    estimate = fit_by_name(name, simulate(load("child"), 19, seed=2))
     assert 0 < np.count_nonzero(estimate.matrix) < 20 * 19 / 2
 
 

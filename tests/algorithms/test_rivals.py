@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 from dagma.linear import DagmaLinear
 
-from bench.algorithms import NotApplicable, boss, dagma, flop, lim, resit
+from bench.algorithms import NotApplicable, boss, dagma, flop, lim, pcmci, resit, var_lingam
 from bench.algorithms.data import checked
 from bench.algorithms.steps.orientation import oriented
+from bench.methods.method import resolve_method
 from bench.networks import load, simulate
 
 
@@ -116,3 +117,51 @@ def test_lim_is_read_in_our_direction_and_needs_a_two_valued_column():
     assert lim(table)[:2, :2].tolist() == [[0, 0], [1, 0]]
     with pytest.raises(NotApplicable, match="two values"):
         lim(table[:, :2])
+
+
+def found(name, X, **more):
+    """The edges between different columns, as (source, target, lag), and the confounded pairs."""
+    graph = resolve_method(name).estimate(X, 0, **more).graph
+    return edges_of(graph), graph.confounded
+
+
+def edges_of(graph):
+    return {edge[:3] for edge in graph.without_own_past().edges.tolist()}
+
+
+@pytest.mark.parametrize("name", ["var_lingam", "pcmci"])
+def test_series_methods_find_each_edge_at_its_lag_whatever_the_units_levels(name):
+    sample = simulate("asia", 1500, lagged=1, units=5)
+    X = sample.X + 100 * sample.groups[:, None]
+    edges, truth = found(name, X, groups=sample.groups)[0], edges_of(sample.truth)
+    assert {lag for *_, lag in truth} == {1, 2}
+    assert edges >= truth and len(edges - truth) <= 2
+
+
+def test_series_methods_say_when_a_series_is_too_short():
+    X = simulate("asia", 18).X
+    assert var_lingam(X).shape == (2, 8, 8)
+    with pytest.raises(NotApplicable, match="needs 18 rows"):
+        var_lingam(X[1:])
+    with pytest.raises(NotApplicable, match="over 6 rows"):
+        pcmci(X, groups=np.arange(18) // 6)
+
+
+@pytest.mark.parametrize(("name", "lagged"), [("pcmci", 1), ("fci", 0)])
+def test_missing_cells_are_left_out_of_the_tests(name, lagged):
+    sample = simulate("cancer", 2000, lagged=lagged, missing=0.15)
+    assert resolve_method(name).allows_nan
+    assert found(name, sample.X)[0] == edges_of(sample.truth)
+
+
+@pytest.mark.parametrize("name", ["rcd", "parce"])
+def test_a_hidden_cause_is_told_from_an_edge(name):
+    hidden, a, b = np.random.default_rng(0).uniform(-1, 1, (3, 400)) ** 3
+    assert found(name, np.column_stack([a, a + b])) == ({(0, 1, 0)}, ())
+    assert found(name, np.column_stack([a + hidden, b + hidden])) == (set(), ((0, 1),))
+
+
+def test_fci_reports_a_hidden_cause_between_two_colliders():
+    hidden, a, b, c, d = np.random.default_rng(0).normal(size=(5, 1000))
+    X = np.column_stack([a, a + hidden + b, d + hidden + c, d])
+    assert found("fci", X) == ({(0, 1, 0), (3, 2, 0)}, ((1, 2),))

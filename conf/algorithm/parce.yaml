@@ -1,0 +1,3 @@
+target: lingam:BottomUpParceLiNGAM
+label: ParceLiNGAM
+needs_more_rows: true

@@ -1,0 +1,3 @@
+target: lingam:RCD
+label: RCD
+needs_more_rows: true
