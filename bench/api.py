@@ -15,11 +15,12 @@ from .analysis.scores import Metric, ordered_fits, score_table
 from .config.request import Request
 from .errors import InputError
 from .methods.targets import load_callable
+from .networks import Graph
 from .store.files import locked
 from .store.records import DataSet, Fit, Results
 from .sweep.plan import Passed, Plan, make_plan
 from .sweep.running import run_plan, worker_count
-from .sweep.sharing import open_run
+from .sweep.stored_runs import open_run
 
 
 def run(
@@ -47,7 +48,8 @@ def run(
     config_dir : str or Path, optional
         A folder with your `algorithm/NAME.yaml` and `experiment/NAME.yaml` files.
     simulator : callable or str, optional
-        `simulator(truth, n, rng)` returns the n × p data for the p × p weights `truth`.
+        `simulator(truth, n, rng)` returns the n × p data for the p × p weights `truth`, or
+        a `networks.Sample`.
     metric : str or callable
         The score that figures, tables and tests show: a column of the scores, or a function
         `metric(truth, estimate)` of two p × p matrices, which adds a column.
@@ -149,6 +151,18 @@ class FitGraphs:
     _fit: Fit = field(repr=False)
 
     @property
+    def true_graph(self) -> Graph:
+        return self._data_set.truth
+
+    @property
+    def estimated_graph(self) -> Graph | None:
+        return self._fit.graph
+
+    @property
+    def probability_graph(self) -> Graph | None:
+        return self._fit.probabilities
+
+    @property
     def truth(self) -> NDArray[np.float64]:
         return self._data_set.truth.matrix()
 
@@ -176,8 +190,10 @@ def load_graphs(folder: str | Path, sweep: int | None = None) -> list[FitGraphs]
     list
         An item for each row of `load_results`, in the same order. It has that row's `network`,
         `data`, `n`, `repetition`, `algorithm` and `status`; the p `names` of the columns; the
-        p × p matrices `truth`, `estimate` and `probabilities`, in which `[i, j]` is j → i; and
-        the causal `order`. What a method did not give, as after a failure, is None.
+        p × p matrices `truth`, `estimate` and `probabilities`, in which `[i, j]` is j → i within
+        a row; the same three with their lags and confounded pairs, each as a `networks.Graph`, in
+        `true_graph`, `estimated_graph` and `probability_graph`; and the causal `order`. What a
+        method did not give, as after a failure, is None.
 
     Examples
     --------

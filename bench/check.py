@@ -16,7 +16,7 @@ from .errors import InputError
 from .store.records import DataKey, Results
 from .sweep.plan import Plan, configure, make_plan
 from .sweep.running import own_fits
-from .sweep.sharing import open_run, repeatable_config
+from .sweep.stored_runs import open_run, repeatable_config
 
 _FIT = [*DataKey._fields, "algorithm"]
 _ROUNDING = 1e-4  # of scores that were read from CSV

@@ -50,9 +50,8 @@ class Graph:
         cls, size: int, edges: Iterable[Iterable[float]], confounded: Iterable[Iterable[int]] = ()
     ) -> "Graph":
         """From (source, target, lag, weight) for each edge. A weight of 0 is no edge."""
-        weights = {(source, target, lag): weight for source, target, lag, weight in edges}
-        records = np.array([(*edge, weight) for edge, weight in weights.items() if weight], _EDGE)
-        records.sort(order=["lag", "target", "source"])
+        weights = {(lag, target, source): weight for source, target, lag, weight in edges}
+        records = np.array([(j, i, k, w) for (k, i, j), w in sorted(weights.items()) if w], _EDGE)
         return cls(size, records.tobytes(), _in_order(confounded))
 
     @property

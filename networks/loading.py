@@ -74,7 +74,9 @@ def load_reference(source: Source) -> nx.DiGraph[str]:
     Returns
     -------
     networkx.DiGraph
-        Without self-loops. Its `graph["notes"]` lists sentences on how the source was read.
+        Without self-loops. Its `graph["notes"]` lists sentences on how the source was read,
+        and `graph["confounded"]` the pairs that share a hidden cause. If any edge has a lag, each
+        has the attribute `lags`, a tuple of those at which it acts.
 
     Examples
     --------
@@ -86,7 +88,10 @@ def load_reference(source: Source) -> nx.DiGraph[str]:
         source = load_table(source).truth
     structure = _read(source, 0, Structure.make_reference)
     graph = _to_networkx(structure)
-    graph.graph["notes"] = list(structure.notes)
+    graph.graph.update(notes=list(structure.notes), confounded=list(structure.confounded))
+    for a, b, lag in sorted(structure.edges()) if structure.lagged else ():
+        if a != b:
+            graph.add_edge(a, b, lags=(*graph.get_edge_data(a, b, {}).get("lags", ()), lag))
     return graph
 
 
@@ -184,7 +189,10 @@ def _from_graph(graph: nx.Graph[Any]) -> Structure:
     for source, target, attributes in graph.edges(data=True):
         if not graph.is_directed() or (source, target) in undirected:
             attributes = {"directed": False}
-        structure.add_edge(str(source), str(target), attributes | weights.get((source, target), {}))
+        attributes = attributes | weights.get((source, target), {})
+        for lag in attributes.get("lags") or [attributes.get("lag")]:
+            structure.add_edge(str(source), str(target), attributes | {"lag": lag})
+    structure.confounded += [(str(a), str(b)) for a, b in graph.graph.get("confounded", ())]
     scales = dict(graph.nodes(data="noise_scale")) | {cpd.variable: cpd.std for cpd in linear}
     for node, scale in scales.items():
         if (value := number(str(scale))) is not None:

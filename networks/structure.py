@@ -71,7 +71,7 @@ class Structure:
         start = known.get("sourceendpoint") or known.get("sourcearrow") or "none"
         end = known.get("targetendpoint") or known.get("targetarrow") or "arrow"
         if (start, end) == ("<", ">") or not _CONFOUNDED.isdisjoint(known.items()):
-            self.confounded.append((source, target))
+            self.confounded += [(source, target)] if source != target else []
         elif (
             (start in _PLAIN_ENDS) == (end in _PLAIN_ENDS)
             or start in _UNDECIDED_ENDS

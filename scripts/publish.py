@@ -15,7 +15,7 @@ import pandas as pd
 import tables
 
 from bench.config.conf_files import PUBLISHED
-from bench.sweep.sharing import pack
+from bench.sweep.stored_runs import pack
 
 WORK = tables.ROOT / "results" / "work"
 # The readings come first, because the verdicts of every other run quote theirs.

@@ -12,7 +12,7 @@ from ..store.files import locked
 from ..store.formats import FILE_NAME
 from ..sweep.joining import join
 from ..sweep.running import worker_count
-from ..sweep.sharing import open_run
+from ..sweep.stored_runs import open_run
 
 
 def main(args: Namespace) -> int:

@@ -102,6 +102,8 @@ class TableSettings:
     file: str
     truth: str
     series: bool | None = None  # by default it is found out from the rows
+    groups: str | None = None  # these two are files, as `export` writes them
+    targets: str | None = None
     # The rest go to read_table, which checks them.
     columns: Any = None
     exclude: Any = None

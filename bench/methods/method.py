@@ -19,8 +19,9 @@ from ..config.method_settings import Catalogue
 from ..config.schema import MethodSettings
 from ..errors import InputError, unknown
 from .estimates import Estimate, read_estimate, refuse_several_tables
+from .groups import ABOUT_ROWS, Targets
 from .inputs import Inputs, digest, label, state
-from .programs import ABOUT_ROWS, ProgramError, check_command, run_program
+from .programs import ProgramError, check_command, run_program
 from .targets import Target
 
 _MAX_TRACEBACK = 20_000  # characters
@@ -136,7 +137,7 @@ class Method:
         told: object = None,
         names: Sequence[Any] | None = None,
         groups: Any = None,
-        targets: Mapping[int, Sequence[int]] | None = None,
+        targets: Targets | None = None,
         **extra_params: Any,
     ) -> Estimate:
         """Fit X in this process. `told` is the part of the truth that a control is given.

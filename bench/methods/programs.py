@@ -15,8 +15,8 @@ import numpy as np
 from .. import networks
 from ..errors import InputError, unknown
 from .estimates import OutputError
+from .groups import ABOUT_ROWS, Targets, group_files
 
-ABOUT_ROWS = ("groups", "targets")  # what a method may ask for beside the data
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")
 _ERROR = re.compile(r"[\w.]*(error|exception)", re.IGNORECASE)
 _MAX_OUTPUT = 4000  # bytes of a failed program's output that are kept
@@ -49,19 +49,6 @@ def warm_up_reader() -> None:
         networks.read_graph(Path(folder, "graph.csv"), ["a", "b"])
 
 
-def row_files(
-    names: Sequence[str], groups: Any, targets: Mapping[int, Sequence[int]] | None
-) -> dict[str, list[tuple[Any, ...]]]:
-    """The rows of the files `groups` and `targets`, for those that the data has."""
-    files: dict[str, list[tuple[Any, ...]]] = {}
-    if groups is not None:
-        files["groups"] = [("group",), *zip(np.asarray(groups).tolist())]
-    if targets is not None:
-        rows = ((group, names[i]) for group, columns in targets.items() for i in columns)
-        files["targets"] = [("group", "target"), *rows]
-    return files
-
-
 def run_program(
     command: Sequence[str],
     params: Mapping[str, Any],
@@ -69,7 +56,7 @@ def run_program(
     names: Sequence[Any],
     seed: int,
     groups: Any,
-    targets: Mapping[int, Sequence[int]] | None,
+    targets: Targets | None,
 ) -> networks.Graph:
     numbered = isinstance(names, range)
     header = [f"X{name + 1}" if numbered else str(name) for name in names]
@@ -77,7 +64,7 @@ def run_program(
         data, graph, log = (Path(folder, name) for name in ("data.csv", "graph.csv", "log"))
         _write(data, chain([header], (row.tolist() for row in np.asarray(X))))
         files = dict.fromkeys(ABOUT_ROWS, "")
-        for name, rows in row_files(header, groups, targets).items():
+        for name, rows in group_files(header, groups, targets).items():
             _write(file := Path(folder, f"{name}.csv"), rows)
             files[name] = str(file)
         # R's and Java's seeds are signed 32-bit numbers.

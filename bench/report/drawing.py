@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..analysis.graph_scores import mark_edges
+from ..networks import Graph
 from .layout import MARGIN, Box, Layout, Point, lay_out
 from .templating import render
 
@@ -43,6 +44,7 @@ STROKES = {
     "reversed": Stroke("#e69f00", (), 3),
     "missing": Stroke("#0072b2", (2, 3), 1.6),
     "extra": Stroke("#d55e00", (7, 3), 1.6),
+    "hidden cause": Stroke("#a8508a", (1, 3), 1.2),
 }
 
 
@@ -122,9 +124,13 @@ def draw(nodes: Sequence[Node], edges: list[Edge], legend: Sequence[str] | None 
     return Drawing(list(nodes), edges, layout, keys, width, height)
 
 
-def draw_graph(matrix: NDArray[Any], names: Sequence[str]) -> Drawing:
-    """Every arc alike, in the order of `np.argwhere(matrix)`."""
-    edges = [Edge(source, target) for target, source in np.argwhere(matrix).tolist()]
+def draw_graph(graph: Graph | NDArray[Any], names: Sequence[str]) -> Drawing:
+    """Every edge between two columns alike, in the order of `Graph.edges`, with any lag."""
+    graph = graph if isinstance(graph, Graph) else Graph.from_matrix(graph)
+    edges = [
+        Edge(source, target, tag=f"lag {lag}" if lag else "")
+        for source, target, lag, _ in graph.without_own_past().edges.tolist()
+    ]
     return draw(labelled(names), edges, legend=())
 
 

@@ -39,7 +39,9 @@ class Findings:
         self.metrics = list(dict.fromkeys([*SCORES, self.metric]))
         self.plotted = [self.metric, "recall", "precision", "f1", "skeleton_f1", "seconds"]
         self.summary = summarise(self.scores, SETTING, self.metrics)
-        self.by_n = summarise(self.scores, ["data", "n"], self.plotted)
+        self.by_n = summarise(
+            self.scores, ["data", "n"], [*self.plotted, "summary_f1", "confounded_f1"]
+        )
         self.by_network = summarise(self.scores, ["data", "network"], [self.metric])
         self.overall = summarise(self.scores, ["data"], self.metrics)
         self.comparisons = compare_methods(self.scores, self.metric)

@@ -3,14 +3,15 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..analysis.graph_scores import mark_edges
+from ..analysis.graph_scores import mark_edges, mark_lagged
 from ..analysis.scores import first_line, ordered_fits
+from ..networks import Graph
 from ..store.records import Fit
 from .drawing import STROKES, draw_graph
 from .findings import Findings, network_title
 
+_KINDS = ("right", "undirected", "reversed", "missing", "extra")
 _MOST_EXTRA_EDGES = 1000  # more than this is a blot, and only makes the page heavy
 
 
@@ -22,7 +23,7 @@ def gallery(findings: Findings) -> dict[str, Any]:
         fits = settings.setdefault(fit.key[:3], [])
         if not fits or fits[0].key == fit.key:
             fits.append(fit)
-    drawn: dict[tuple[tuple[str, ...], bytes], int] = {}
+    drawn: dict[tuple[object, ...], int] = {}
     pictures: list[dict[str, Any]] = []
     shown = []
     for fits in settings.values():
@@ -31,11 +32,10 @@ def gallery(findings: Findings) -> dict[str, Any]:
         # Columns are shuffled anew for each data set; sorted by name, one drawing serves them all.
         order = np.argsort(data_set.names, kind="stable")
         names = tuple(data_set.names[column] for column in order)
-        by_name = np.ix_(order, order)
-        truth = (data_set.truth.matrix() != 0)[by_name]
-        index = drawn.setdefault((names, np.flatnonzero(truth).tobytes()), len(drawn))
+        truth = data_set.truth.without_own_past().reordered(order)
+        edges = tuple(truth.edges[["source", "target", "lag"]].tolist())  # as they are drawn
+        index = drawn.setdefault((names, edges), len(drawn))
         if index == len(pictures):
-            edges = np.argwhere(truth)[:, ::-1].tolist()  # as they are drawn
             pictures.append({"svg": draw_graph(truth, names).svg(), "names": names, "edges": edges})
         estimates = {}
         for fit in fits:
@@ -44,28 +44,52 @@ def gallery(findings: Findings) -> dict[str, Any]:
                 estimates[fit.algorithm] = {"failure": f"{outcome}. {first_line(fit)}"}
             else:
                 partly = results.methods[fit.algorithm].partly_directed
-                found = (fit.graph.matrix() != 0)[by_name]
-                estimates[fit.algorithm] = _marks(truth, found, partly)
+                estimates[fit.algorithm] = _marks(truth, fit.graph.reordered(order), partly)
         labelled = [(text, estimates[m]) for m, text in findings.labels.items() if m in estimates]
         about = {"network": network_title(key.network), "data": key.data, "n": str(key.n)}
-        shown.append(
-            about | {"repetition": key.repetition, "picture": index, "estimates": labelled}
-        )
+        graphs = {"picture": index, "pairs": _pairs(truth), "estimates": labelled}
+        shown.append(about | {"repetition": key.repetition} | graphs)
     strokes = {kind: stroke._asdict() for kind, stroke in STROKES.items()}
-    return {"pictures": pictures, "settings": shown, "strokes": strokes}
+    graphs_with_pairs = (
+        graph and graph.confounded
+        for fits in settings.values()
+        for fit in fits
+        for graph in (fit.graph, results.data_sets[fit.key].truth)
+    )
+    keys = [*_KINDS, *["hidden cause"] * any(graphs_with_pairs)]
+    return {"pictures": pictures, "settings": shown, "strokes": strokes, "kinds": keys}
 
 
-def _marks(
-    truth: NDArray[np.bool_], estimate: NDArray[np.bool_], partly_directed: bool
-) -> dict[str, Any]:
-    """A letter for each true edge, in the order drawn, and the extra edges in a flat list."""
-    marks = mark_edges(truth, estimate, partly_directed)
-    kinds = [marks[kind][truth] for kind in ("right", "undirected", "missing")]
-    letters = np.select(kinds, list(".um"), "r")
+def _marks(truth: Graph, estimate: Graph, partly_directed: bool) -> dict[str, Any]:
+    """A letter for each true edge, in the order drawn, and the extra edges in a flat list.
+
+    There each has its ends, and then 0 if it is undirected or else its lag plus 1.
+    """
+    true, found = truth.matrix() != 0, estimate.matrix() != 0
+    marks, lagged = mark_edges(true, found, partly_directed), mark_lagged(truth, estimate)
+    kinds = [marks[kind][true] for kind in ("right", "undirected", "missing")]
+    letters = np.select(kinds, list(".um"), "r").tolist()
+    for edge in truth.edges.tolist()[len(letters) :]:
+        letters.append("." if edge[:3] in lagged["right"] else "m")
     targets, sources = (ends[:_MOST_EXTRA_EDGES] for ends in np.nonzero(marks["extra"]))
-    directed = ~(estimate[sources, targets] & partly_directed)
+    directed = ~(found[sources, targets] & partly_directed)
+    extra = np.column_stack([sources, targets, directed]).tolist()
+    extra += [[source, target, lag + 1] for source, target, lag in sorted(lagged["extra"])]
+    counts = {kind: int(mask.sum()) + len(lagged.get(kind, ())) for kind, mask in marks.items()}
     return {
         "marks": "".join(letters),
-        "extra": np.column_stack([sources, targets, directed]).ravel().tolist(),
-        "counts": {kind: int(np.count_nonzero(mask)) for kind, mask in marks.items()},
+        "extra": [number for edge in extra[:_MOST_EXTRA_EDGES] for number in edge],
+        "counts": counts,
+        "pairs": _pairs(estimate, truth) if truth.confounded or estimate.confounded else None,
+    }
+
+
+def _pairs(graph: Graph, truth: Graph | None = None) -> dict[str, Any]:
+    """A graph's confounded pairs, each with whether it is true, and their counts."""
+    true, found = set((truth or graph).confounded), set(graph.confounded)
+    return {
+        "drawn": [[*pair, pair in true] for pair in graph.confounded[:_MOST_EXTRA_EDGES]],
+        "right": len(found & true),
+        "missing": len(true - found),
+        "extra": len(found - true),
     }

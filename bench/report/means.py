@@ -79,7 +79,12 @@ def by_setting(findings: Findings) -> Iterator[MeansTable]:
 def all_scores(findings: Findings, model: str) -> MeansTable:
     summary = findings.of_model(findings.summary, model)
     overall = findings.of_model(findings.overall, model)
-    columns = [(findings.kinds[metric].title, metric, overall) for metric in findings.metrics]
+    says_nothing = {
+        "summary_f1": overall["summary_f1"].equals(overall["f1"]),
+        "confounded_f1": overall["confounded_f1"].isna().all(),
+    }
+    shown = [m for m in findings.metrics if m == findings.metric or not says_nothing.get(m)]
+    columns = [(findings.kinds[metric].title, metric, overall) for metric in shown]
     return _table(findings, f"Scores on {pooled_text(summary)}", model, summary, columns)
 
 

@@ -28,7 +28,9 @@ def join(runs: Mapping[str, Results]) -> Results:
         places = _places(run.data_sets, data_sets)
         for fit in run.fits:
             place = places[fit.key]
-            data_sets.setdefault(place, run.data_sets[fit.key])
+            # A run stored before format 3 has the same data without its confounded pairs.
+            if place not in data_sets or run.data_sets[fit.key].truth.confounded:
+                data_sets[place] = run.data_sets[fit.key]
             fits.setdefault((place, fit.algorithm), replace(fit, key=place))
 
     methods: dict[str, MethodInfo] = {}
@@ -142,15 +144,27 @@ def _meanings(run: Results) -> dict[str, object]:
         settings = asdict(DataModel()) | model  # an earlier release knew fewer settings
         settings["simulator"] = model.get("simulator", "").rpartition(":")[2]
         meanings[f"The data model '{label}'"] = json.loads(json.dumps(settings))
-    for network, data_set in {key.network: d for key, d in run.data_sets.items()}.items():
-        if not is_random(network):
+    for network, key in examples(run).items():
+        if not (is_random(network) or has_feedback(run, key)):
+            data_set = run.data_sets[key]
             meanings[f"The network '{network}'"] = set(data_set.names), set(arcs_of(data_set))
     return meanings
 
 
+def examples(run: Results) -> dict[str, DataKey]:
+    """A data set of each network; if there is one, a data set that has just the network's arcs."""
+    keys = {key.network: key for key in run.data_sets}
+    return keys | {key.network: key for key in run.data_sets if not has_feedback(run, key)}
+
+
+def has_feedback(run: Results, key: DataKey) -> bool:
+    return bool(run.config["data_models"].get(key.data, {}).get("feedback"))
+
+
 def arcs_of(data_set: DataSet) -> list[tuple[str, str]]:
+    """Whatever their lags."""
     names = data_set.names
-    return [(names[source], names[target]) for source, target, *_ in data_set.truth.edges.tolist()]
+    return [(names[j], names[i]) for i, j in np.argwhere(data_set.truth.summary()).tolist()]
 
 
 def _same_data(one: DataSet, other: DataSet) -> bool:

@@ -24,8 +24,8 @@ from ..workers.pool import check_methods
 from .execution import Planned
 from .joining import part_beside
 from .sampling import Sampler
-from .sharing import completed_config, open_run, repeatable_config
 from .sources import Source, TableSource, load_sources, source_keys
+from .stored_runs import open_run, repeatable_config
 
 MAX_FITS = 2_000_000
 MAX_CELLS = 500_000_000  # of one data set: 4 GB
@@ -179,9 +179,6 @@ def make_plan(request: Request, passed: Passed | None = None) -> Plan:
 def configure(request: Request) -> tuple[Config, Results | None]:
     """The config, and the run that it names under `beside`, whose data sets it starts from."""
     config = compose_config(request)
-    if request.config_file and (stored := completed_config(Path(request.config_file).expanduser())):
-        request = replace(request, config_file=None, stored=stored)
-        config = compose_config(request)
     if not config.beside:
         return config, None
     other = open_run(config.beside)

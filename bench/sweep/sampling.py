@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import networks
 from ..config.data_models import Settings, data_model
@@ -37,7 +36,7 @@ class Drawn:
         return {name: part for name, part in parts.items() if part is not None}
 
     def record(self) -> DataSet:
-        X, matrix, names = self.sample
+        X, matrix, names = self.sample.X, self.sample.truth.summary(), self.sample.names
         sortabilities = networks.var_sortability(X, matrix), networks.r2_sortability(X, matrix)
         return DataSet(names, self.sample.truth, self.weighted, *sortabilities)
 
@@ -83,8 +82,7 @@ class Sampler:
         try:
             sample = networks.simulate(graph, key.n, seed, data_model(settings))
             if text := settings.get("simulator"):
-                X = _simulated(text, self.simulators[text], sample, seed_of(seed, "simulator"))
-                sample = replace(sample, X=X)
+                sample = _simulated(text, self.simulators[text], sample, seed_of(seed, "simulator"))
         except (networks.NetworkError, InputError) as error:
             raise type(error)(f"{key.network} ({key.data}): {error}") from error
         return Drawn(sample, method_seed, weighted=True)
@@ -97,14 +95,15 @@ class Sampler:
 
 def _simulated(
     text: str, simulator: Callable[..., Any], sample: networks.Sample, seed: int
-) -> NDArray[np.float64]:
+) -> networks.Sample:
     truth, rng = sample.adjacency_matrix.copy(), np.random.default_rng(seed)
     callers = random.getstate(), np.random.get_state()
     try:
         random.seed(seed)  # for simulators that use the global generators after all
         np.random.seed(seed)
         with from_source():
-            X = np.asarray(simulator(truth, len(sample.X), rng))
+            made = simulator(truth, len(sample.X), rng)
+            X = np.asarray(made.X if isinstance(made, networks.Sample) else made)
     except (Exception, SystemExit) as error:
         theirs = error.__traceback__ and error.__traceback__.tb_next
         frames = traceback.format_exception(type(error), error, theirs)
@@ -119,21 +118,44 @@ def _simulated(
         )
     if np.isinf(X).any() or np.isnan(X).all(axis=0).any():
         raise InputError(f"{text} returned infinity, or a column that is all NaN.")
-    return np.array(X, float, order="C")
+    if isinstance(made, networks.Sample):
+        sample = _with_truth_of(text, made, sample)
+    return replace(sample, X=np.array(X, float, order="C"))
+
+
+def _with_truth_of(text: str, made: networks.Sample, given: networks.Sample) -> networks.Sample:
+    """A simulator may add lags, hidden causes and groups, but the network stays the one named."""
+    truth, columns = made.truth, range(len(given.names))
+    if not (
+        isinstance(truth, networks.Graph)
+        and np.array_equal(truth.summary(), given.truth.summary())
+        and np.isfinite(truth.edges["weight"]).all()
+        and not truth.matrix().diagonal().any()
+    ):
+        raise InputError(f"{text} must return as its truth a Graph of the edges that it was given.")
+    groups = None if made.groups is None else np.asarray(made.groups)
+    if groups is not None and (groups.shape != given.X.shape[:1] or groups.dtype.kind not in "iu"):
+        raise InputError(f"{text} must return as its groups a whole number for each row.")
+    if any(column not in columns for part in (made.targets or {}).values() for column in part):
+        raise InputError(f"{text} must return as its targets numbers of columns, from 0.")
+    return replace(given, truth=truth, groups=groups, targets=made.targets)
 
 
 def _subsample(table: TableSource, n: int, seed: int) -> networks.Sample:
-    X, matrix, names = table.sample
+    X, names, groups = table.sample.X, table.sample.names, table.sample.groups
     rng = np.random.default_rng(seed)
     if table.series:
         rows = rng.integers(len(X) - n + 1) + np.arange(n)
     else:
         rows = rng.choice(len(X), n, replace=False)
     columns = rng.permutation(len(names))
+    place, targets = np.argsort(columns).tolist(), table.sample.targets
     return networks.Sample(
         X[np.ix_(rows, columns)],
-        networks.Graph.from_matrix(matrix[np.ix_(columns, columns)]),
+        table.sample.truth.reordered(columns),
         tuple(names[column] for column in columns),
+        None if groups is None else groups[rows],
+        targets and {group: tuple(place[i] for i in part) for group, part in targets.items()},
     )
 
 

@@ -1,18 +1,23 @@
 """Where a sweep's data comes from: networks and real tables, loaded and checked."""
 
 import sys
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 import networkx as nx
+import numpy as np
 
 from .. import algorithms, networks, tables
 from ..config.conf_files import find_file
 from ..config.request import Request
 from ..config.schema import Config, TableSettings, checked
 from ..errors import InputError, unknown
+from ..methods.groups import read_groups
+
+_FILES = ("file", "truth", "groups", "targets")
 
 
 @dataclass(frozen=True)
@@ -131,22 +136,48 @@ def _table(name: str, values: object, near: Path | None) -> TableSource:
         return TableSource(shipped.name, sample, shipped.series, {})
 
     settings = asdict(checked(TableSettings, values, f"tables.{name}"))
-    settings |= {key: find_file(settings[key], near) for key in ("file", "truth")}
+    settings |= {key: find_file(settings[key], near) for key in _FILES if settings[key]}
     options = dict(settings)
     file, truth, series = options.pop("file"), options.pop("truth"), options.pop("series")
+    groups_file, targets_file = options.pop("groups"), options.pop("targets")
     read = tables.from_file(file, **options)
-    frame, notes = read.frame.select_dtypes("number"), read.notes
+    frame, notes = read.frame.select_dtypes("number"), list(read.notes)
     if left_out := ", ".join(read.frame.columns.difference(frame.columns)):
         notes.append(f"Columns of categories are left out: {left_out}.")
-    order = algorithms.time_order(read.with_gaps, read.groups, read.time)
-    if series is None and (series := order is not None):
-        notes.append("The rows look like a time series, so each subsample is a window of them.")
     names = tuple(frame.columns)
-    matrix = tables.truth_matrix(truth, names, notes).astype(float)
+    graph = _truth(truth, names, notes)
+    groups, targets = read_groups(groups_file, targets_file, names, len(read.kept))
+    groups = read.groups if groups is None else groups
+    order = algorithms.time_order(read.with_gaps, read.groups if targets else groups, read.time)
+    if graph.lags:
+        if series is False:
+            raise InputError(f"{truth} has lags, so the rows of {file} must stay a series.")
+        series = True
+    elif series is None and (series := order is not None):
+        notes.append("The rows look like a time series, so each subsample is a window of them.")
     for note in notes:
         print(f"{file}: {note}", file=sys.stderr)
-    X = frame.to_numpy(float)
-    X = X if order is None or not series else read.with_gaps[list(names)].to_numpy(float)[order]
-    sample = networks.Sample(X, networks.Graph.from_matrix(matrix), names)
+    rows = order if series and order is not None else np.flatnonzero(read.kept)
+    X = read.with_gaps[list(names)].to_numpy(float)[rows]
+    sample = networks.Sample(X, graph, names, None if groups is None else groups[rows], targets)
     given = {key: value for key, value in settings.items() if value is not None}
     return TableSource(name, sample, series, given | {"series": series})
+
+
+def _truth(file: str, names: tuple[str, ...], notes: list[str]) -> networks.Graph:
+    """A reference graph over a table's columns, with its lags and confounded pairs."""
+    reference = networks.load_reference(file)
+    tables.truth_matrix(file, names, notes)
+
+    def matched(arcs: list[Any], lag: int) -> list[list[int]]:
+        part = nx.create_empty_copy(reference, with_data=False)
+        part.add_edges_from(arcs, lag=lag)
+        return np.argwhere(tables.truth_matrix(part, names).T).tolist()  # type: ignore[no-any-return]
+
+    by_lag = defaultdict(list)
+    for *arc, lags in reference.edges(data="lags", default=[0]):
+        for lag in lags:
+            by_lag[lag].append(arc)
+    edges = [(*arc, lag, 1) for lag, arcs in by_lag.items() for arc in matched(arcs, lag)]
+    pairs = matched([sorted(pair) for pair in reference.graph["confounded"]], 0)
+    return networks.Graph.from_edges(len(names), edges, pairs)

@@ -1,4 +1,5 @@
-"""A table with one arc a row. A row with no target declares a node."""
+"""A table with one arc a row. A row with no target declares a node, and may name
+another under `confounded_with`."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -49,12 +50,15 @@ def read_edge_list(rows: Iterator[tuple[int, list[str]]], text: str) -> Structur
                 raise NetworkError(f"Line {line}: {error}") from None
         elif cells.get("weight", "").lower() in NO_VALUE:
             declared.add(source)
+            if other := cells.get("confounded_with"):
+                nodes[other] = None
+                structure.add_edge(source, other, {"type": "confounded"})
         else:
             raise NetworkError(f"The row {excerpt(','.join(row))} has a weight but no target.")
         check_size(len(nodes))
     if len(row) < len(header) and not text.endswith("\n"):
         raise NetworkError(f"The file is cut off inside the row {excerpt(','.join(row))}.")
-    if len(row) - 1 in columns:
+    if len(row) - 1 in columns or titles[len(row) - 1 : len(row)] == ["confounded_with"]:
         check_last_name(text, row[-1], nodes)
     structure.lookalikes = [names for names in _lookalikes(nodes) if not declared.issuperset(names)]
     structure.nodes = list(nodes)

@@ -156,3 +156,13 @@ def test_an_edge_without_direction_does_not_pass_for_feedback(tmp_path, text, me
     (path := tmp_path / "truth").write_text(text)
     with pytest.raises(NetworkError, match=message):
         load_reference(path)
+
+
+def test_a_reference_keeps_its_lags_and_confounded_pairs_but_a_network_has_none(tmp_path):
+    rows = "a,b,0,\na,b,2,\nb,a,1,\nb,b,1,\na,,,c\n"
+    (path := tmp_path / "truth").write_text(f"source,target,lag,confounded_with\n{rows}")
+    for graph in load_reference(path), load_reference(load_reference(path)):
+        assert list(graph.edges(data="lags")) == [("a", "b", (0, 2)), ("b", "a", (1,))]
+        assert graph.graph["confounded"] == [("a", "c")]
+    with pytest.raises(NetworkError, match="has no lags"):
+        load(path)

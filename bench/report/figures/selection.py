@@ -41,8 +41,8 @@ def pictures_of(findings: Findings) -> list[Picture]:
         "ablation": (f"Every setting of the methods {where}.", accuracy.ablation),
         "readings": (f"{score} under each reading of the paper's data.", accuracy.readings),
         "robustness": (f"{score} of each method under each data model.", shaded.robustness),
-        "series": (f"{score} of each method on each kind of series.", shaded.robustness),
-        "hidden": (f"{score} of each method under hidden causes.", shaded.robustness),
+        "series": (f"{score} of each method on each kind of series.", shaded.series),
+        "hidden": (f"{score} of each method under hidden causes.", shaded.hidden),
         "real": (f"{score} of each method on each real table.", shaded.real),
         "scaling": (f"{score} and time against the number of nodes.", accuracy.scaling),
     }

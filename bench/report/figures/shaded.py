@@ -12,6 +12,7 @@ from ..findings import Findings, network_title
 from ..means import comparable
 from .canvas import WIDTH, ink, sheet, shorten, text_width
 
+_PARTS = ("", "_low", "_high", "_fits")  # of the names of a score's columns in a summary
 _SLANT = 0.72  # of a label's length, across and down, at 45 degrees
 _NARROWEST = 0.27  # inches for a cell
 _WIDEST = 8.3  # inches for panels side by side
@@ -19,16 +20,37 @@ _WIDEST = 8.3  # inches for panels side by side
 
 def robustness(findings: Findings) -> Figure:
     """A row for each data model, then one for each network, since graphs differ in density."""
-    blocks = [findings.by_n.assign(row=findings.by_n["data"])]
-    blocks[0] = blocks[0].sort_values(
-        "data", key=lambda s: s.map(findings.models.index), kind="stable"
-    )
+    blocks = [_by_model(findings)]
     note = f"Mean {findings.title} over the networks."
     first = findings.of_model(findings.summary)
     if first["network"].nunique() > 1:
         blocks.append(first.assign(row=first["network"].map(network_title)))
         note += f" Below the line, each network{findings.model_suffix()}."
     return _shaded(findings, blocks, note)
+
+
+def series(findings: Findings) -> Figure:
+    return _beside(findings, "summary_f1", "Summary F1 ignores the lags.")
+
+
+def hidden(findings: Findings) -> Figure:
+    note = "Confounded F1 scores the pairs that share a hidden cause, where there are any."
+    return _beside(findings, "confounded_f1", note)
+
+
+def _beside(findings: Findings, other: str, meaning: str) -> Figure:
+    """A row for each data model, with a panel of another score wherever one shading fits both."""
+    rows, metric = _by_model(findings), findings.metric
+    if metric == other or findings.kinds[metric].most != 1:
+        return _shaded(findings, [rows], f"Mean {findings.title} over the networks.")
+    second = rows.assign(**{metric + end: rows[other + end] for end in _PARTS})
+    both = [rows.assign(score=findings.title), second.assign(score=findings.kinds[other].title)]
+    return _shaded(findings, [pd.concat(both)], f"Means over the networks. {meaning}")
+
+
+def _by_model(findings: Findings) -> pd.DataFrame:
+    rows = findings.by_n.assign(row=findings.by_n["data"])
+    return rows.sort_values("data", key=lambda s: s.map(findings.models.index), kind="stable")
 
 
 def real(findings: Findings) -> Figure:
@@ -42,7 +64,10 @@ def real(findings: Findings) -> Figure:
 
 
 def _shaded(findings: Findings, blocks: list[pd.DataFrame], note: str) -> Figure:
-    """Each block is a summary whose column `row` names its rows. A line parts the blocks."""
+    """Each block is a summary whose column `row` names its rows. A line parts the blocks.
+
+    If there is a column `score`, each of its values has a panel at each sample size.
+    """
     metric, score = findings.metric, findings.kinds[findings.metric]
     labels: list[str] = []
     placed = []
@@ -50,7 +75,10 @@ def _shaded(findings: Findings, blocks: list[pd.DataFrame], note: str) -> Figure
         codes, distinct = pd.factorize(block["row"])
         placed.append(block.assign(row=codes + len(labels)))
         labels += [shorten(name, 36) for name in distinct]
-    cells = pd.concat(placed, ignore_index=True)
+    cells = pd.concat(placed, ignore_index=True).sort_values("n", kind="stable")
+    cells["panel"] = (cells["score"] + ", " if "score" in cells else "") + cells["n"].map(
+        "n = {}".format
+    )
     names = [name for name in findings.labels if name in set(cells["algorithm"])]
     methods = [shorten(findings.labels[name], 40) for name in names]
     merit = (
@@ -60,7 +88,7 @@ def _shaded(findings: Findings, blocks: list[pd.DataFrame], note: str) -> Figure
     )
     cells = cells.assign(
         column=cells["algorithm"].map(names.index),
-        best=(merit == merit.groupby([cells["n"], cells["row"]]).transform("max"))
+        best=(merit == merit.groupby([cells["panel"], cells["row"]]).transform("max"))
         & bool(score.sign),
         partial=(cells[f"{metric}_fits"] < cells["data_sets"]) & cells[metric].notna(),
     )
@@ -70,16 +98,16 @@ def _shaded(findings: Findings, blocks: list[pd.DataFrame], note: str) -> Figure
         "The best of a row is in bold.": cells["best"].any(),
         "A mean in brackets lacks some of its row's data sets.": cells["partial"].any(),
         "n/a: The method does not apply.": (cells["fits"] == 0).any(),
-        "Blank: not run.": len(cells) < len(cells.drop_duplicates(["n", "row"])) * len(names),
+        "Blank: not run.": len(cells) < len(cells.drop_duplicates(["panel", "row"])) * len(names),
         "* Some fits failed.": cells["failed"].any(),
     }
     note = " ".join([note, *(text for text, needed in notes.items() if needed)])
-    sizes = cells.groupby("n")
+    panels = cells.groupby("panel", sort=False)
     left = max(text_width(labels) + 0.2, _SLANT * text_width(methods[:2]))
     across = len(methods) * _NARROWEST * (1 if score.most == 1 else 1.5) + 0.15
-    columns = max(1, min(len(sizes), int((_WIDEST - left) / across)))
+    columns = max(1, min(len(panels), int((_WIDEST - left) / across)))
     figure, axes = sheet(
-        [f"n = {n}" for n, _ in sizes],
+        [str(title) for title, _ in panels],
         columns,
         0.17 * len(labels),
         note=f"{note} {findings.footnote(cells)}",
@@ -91,7 +119,7 @@ def _shaded(findings: Findings, blocks: list[pd.DataFrame], note: str) -> Figure
     shades = (
         Normalize(0, 1) if score.most == 1 else Normalize(cells[metric].min(), cells[metric].max())
     )
-    for index, (panel, (_, rows)) in enumerate(zip(axes, sizes, strict=True)):
+    for index, (panel, (_, rows)) in enumerate(zip(axes, panels, strict=True)):
         darkness = np.full((len(labels), len(methods)), np.nan)
         darkness[rows["row"], rows["column"]] = np.ma.filled(
             shades(rows[metric].to_numpy()), np.nan

@@ -18,7 +18,7 @@ function paint(path, kind, arrowAt) {
   path.setAttribute("stroke-width", strokes[kind].width);
   path.setAttribute("stroke-dasharray", strokes[kind].dashes.join(" ") || "none");
   path.removeAttribute("marker-end");
-  if (arrowAt) path.setAttribute(`marker-${arrowAt}`, `url(#arrow-${kind})`);
+  if (arrowAt) path.setAttribute(`marker-${arrowAt}`, `url(#arrow-${kind.replace(" ", "-")})`);
 }
 
 // The boxes in their order, and by column from left to right. Each box fills its column's width.
@@ -64,29 +64,56 @@ function wrongEdges(wrong) {
   return details;
 }
 
-function estimate(label, where, { failure, marks, extra, counts }, { svg, names, edges }) {
+// Returns a function that draws a further edge between two boxes of a picture.
+function overlay(element) {
+  const { boxes, columns } = measure(element);
+  const paths = element.querySelector(".edges");
+  return (a, b, kind, arrows, lag = 0) => {
+    const path = paths.appendChild(document.createElementNS(paths.namespaceURI, "path"));
+    path.setAttribute("d", curve(boxes[a], boxes[b], columns));
+    paint(path, kind, arrows ? "end" : "");
+    if (arrows > 1) path.setAttribute("marker-start", path.getAttribute("marker-end"));
+    if (!lag) return;
+    const { x, y } = path.getPointAtLength(path.getTotalLength() / 2);
+    element.querySelector(".tags").insertAdjacentHTML("beforeend",
+      `<text x="${x}" y="${y + 3}" stroke="#fff" stroke-width="3" paint-order="stroke">lag ${lag}</text>`);
+  };
+}
+
+function truth(where, { svg }, { drawn, right }) {
+  const cut = right > drawn.length ? ` (${drawn.length} shown)` : "";
+  const element = figure(`The true graph of ${where}${right ? `. Confounded pairs: ${right}${cut}` : ""}`, svg);
+  const add = overlay(element);
+  for (const [a, b] of drawn) add(a, b, "hidden cause", 0);
+  return element;
+}
+
+function estimate(label, where, { failure, marks, extra, counts, pairs }, { svg, names, edges }) {
   if (failure) return figure(`${label} on ${where}: ${failure}`, "");
   const tally = Object.entries(counts).filter(([kind, count]) => count || kind !== "undirected");
   const cut = counts.extra > extra.length / 3 ? ` (${extra.length / 3} shown)` : "";
-  const element = figure(`${label} on ${where}: ${tally.map(([k, n]) => `${n} ${k}`).join(", ")}${cut}`, svg);
-  const paths = element.querySelector(".edges");
+  const hidden = pairs ? `. Confounded pairs: ${pairs.right} right, ${pairs.missing} missing, ${pairs.extra} extra` : "";
+  const element = figure(`${label} on ${where}: ${tally.map(([k, n]) => `${n} ${k}`).join(", ")}${cut}${hidden}`, svg);
   const wrong = { reversed: [], undirected: [], missing: [], extra: [] };
-  const list = (kind, a, b, arrow) => wrong[kind]?.push(`${names[a]} ${arrow ? "→" : "—"} ${names[b]}`);
-  [...paths.children].forEach((path, index) => {
+  const list = (kind, a, b, arrows, lag) =>
+    wrong[kind]?.push(`${names[a]} ${"—→↔"[arrows]} ${names[b]}${lag ? ` at lag ${lag}` : ""}`);
+  [...element.querySelector(".edges").children].forEach((path, index) => {
     const kind = KINDS[marks[index]];
     const backwards = kind === "reversed";
     paint(path, kind, kind === "undirected" ? "" : backwards ? "start" : "end");
-    const [source, target] = edges[index];
-    list(kind, backwards ? target : source, backwards ? source : target, kind !== "undirected");
+    const [source, target, lag] = edges[index];
+    list(kind, backwards ? target : source, backwards ? source : target, kind === "undirected" ? 0 : 1, lag);
   });
-  const { boxes, columns } = measure(element);
+  const add = overlay(element);
+  const mark = (a, b, kind, arrows, lag) => {
+    add(a, b, kind, arrows, lag);
+    list(kind, a, b, arrows, lag);
+  };
   for (let i = 0; i < extra.length; i += 3) {
-    const path = document.createElementNS(paths.namespaceURI, "path");
-    path.setAttribute("d", curve(boxes[extra[i]], boxes[extra[i + 1]], columns));
-    paint(path, "extra", extra[i + 2] ? "end" : "");
-    paths.append(path);
-    list("extra", ...extra.slice(i, i + 3));
+    const [a, b, code] = extra.slice(i, i + 3);
+    mark(a, b, "extra", Math.min(code, 1), Math.max(code - 1, 0));
   }
+  for (const [a, b, isTrue] of pairs?.drawn ?? []) mark(a, b, isTrue ? "hidden cause" : "extra", isTrue ? 0 : 2);
   if (Object.values(wrong).flat().length) element.append(wrongEdges(wrong));
   return element;
 }
@@ -101,10 +128,10 @@ function show(choice) {
     menu.replaceChildren(...options.map((text) => new Option(text, text, false, text === chosen)));
     left = left.filter((setting) => setting[key] === chosen);
   }
-  const { network, data, n, repetition, picture, estimates } = left[0];
+  const { network, data, n, repetition, picture, pairs, estimates } = left[0];
   const where = `${network} (data: ${data}, n = ${n}, repetition ${repetition})`;
   gallery.replaceChildren(
-    figure(`The true graph of ${where}`, pictures[picture].svg),
+    truth(where, pictures[picture], pairs),
     ...estimates.map(([label, marks]) => estimate(label, where, marks, pictures[picture])),
   );
 }

@@ -23,3 +23,13 @@ def test_error_is_weighted_by_pairs_above_the_floor():
     columns = ["algorithm", "pairs", "share_right", "fits", "failed"]
     assert table[columns].to_numpy().tolist() == [["a", 1, 0, 2, 1], ["a", 2, 1, 2, 1]]
     assert table["ece"].tolist() == pytest.approx([(0.25 + 0.08) / 3] * 2)
+
+
+def test_a_probability_is_of_an_edge_at_its_lag():
+    truth, key = Graph.from_edges(2, [(0, 1, 1, 2)]), DataKey("x", "paper", 50, 0)
+    chances = Graph.from_edges(2, [(0, 1, 0, 0.25), (0, 1, 1, 0.75), (0, 0, 1, 1)])
+    data_sets = {key: DataSet(("a", "b"), truth, True, 0, 0)}
+    fits = [Fit(key, "a", "ok", 1, truth, probabilities=chances)]
+    table = calibration_table(Results({}, {}, {"a": MethodInfo("a", "A")}, data_sets, fits))
+    bins = table.loc[table["n"] == "all", ["probability", "share_right"]]
+    assert bins.values.tolist() == [[0.25, 0], [0.75, 1]]

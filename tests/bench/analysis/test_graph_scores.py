@@ -6,6 +6,7 @@ import pytest
 
 from bench.analysis import score_graph
 from bench.analysis.graph_scores import RATES
+from bench.networks import Graph
 
 from .synthetic import matrix
 
@@ -121,3 +122,29 @@ def test_refuses_what_is_no_graph(estimate):
 def test_each_arc_of_a_two_way_true_edge_is_right_or_missing():
     scores = score_graph(matrix(2, (0, 1), (1, 0)), matrix(2, (0, 1)))
     assert part(scores, "right", "missing", "reversed", "recall", "precision") == [1, 1, 0, 0.5, 1]
+
+
+SERIES = Graph.from_edges(4, [(0, 1, 0, 3), (1, 2, 1, 4), (2, 3, 2, 12), (0, 0, 1, 9)], [(0, 3)])
+
+
+def test_an_edge_counts_with_its_lag_and_a_columns_own_past_does_not():
+    edges = [(0, 1, 0, 3), (1, 2, 1, 4), (2, 3, 1, 5), (3, 3, 1, 7)]
+    scores = score_graph(SERIES, Graph.from_edges(4, edges, [(3, 0), (1, 2)]), order=[0, 1, 2, 3])
+    expected = {"f1": 2 / 3, "summary_f1": 1, "skeleton_f1": 1, "confounded_f1": 2 / 3, "shd": 2}
+    expected |= {"weight_error": 1, "edges": 3, "right": 2, "missing": 1, "extra": 1}
+    assert {name: scores[name] for name in expected} == pytest.approx(expected)
+    assert all(isnan(scores[name]) for name in ("sid", "aid", "cpdag_f1", "cpdag_shd"))
+    assert score_graph(SERIES, SERIES.matrices())["f1"] == 1
+
+
+def test_a_method_that_knows_no_lags_is_scored_against_the_same_truth():
+    scores = score_graph(SERIES, SERIES.summary())
+    assert (scores["f1"], scores["summary_f1"], scores["confounded_f1"]) == (1 / 3, 1, 0)
+    both_ways = SERIES.summary() | SERIES.summary().T
+    assert score_graph(SERIES, both_ways, partly_directed=True)["summary_f1"] == 0.5
+
+
+def test_a_lagged_edge_where_there_is_none_is_an_error():
+    scores = score_graph(matrix(2, (0, 1)), np.stack([matrix(2, (0, 1))] * 2))
+    assert (scores["f1"], scores["cpdag_f1"], scores["cpdag_shd"]) == (2 / 3, 2 / 3, 1)
+    assert isnan(scores["sid"]) and isnan(scores["confounded_f1"])

@@ -4,12 +4,16 @@ import shutil
 import subprocess
 from base64 import b64decode
 from collections import Counter
+from copy import deepcopy
 
 import numpy as np
 import pytest
 from selenium.webdriver.support.select import Select
 
 from bench.analysis.graph_scores import mark_edges
+from bench.networks import Graph
+from bench.report import write_outputs
+from bench.store.records import DataKey, DataSet, Fit, MethodInfo, Results
 
 # Each drawn edge as its class and the names in the boxes nearest to its tail and its arrowhead.
 DRAWN_EDGES = """
@@ -161,3 +165,27 @@ def test_every_cell_and_every_node_is_printed_on_a4(find, browser):
     printed = "".join(text.decode().split())
     assert len(words) > 100
     assert [word for word, count in words.items() if printed.count(word) < count] == []
+
+
+def test_lags_and_confounded_pairs_are_drawn_and_nothing_is_changed(browser, tmp_path):
+    key = DataKey("net", "series", 50, 0)
+    truth = Graph.from_edges(3, [(2, 1, 0, 1), (1, 2, 0, 1), (1, 0, 1, 1), (0, 0, 1, 1)], [(0, 2)])
+    found = Graph.from_edges(3, [(2, 1, 0, 1), (1, 0, 2, 1)], [(0, 2), (0, 1)])
+    data_sets = {key: DataSet(("c", "b", "a"), truth, False, 0, 0)}
+    fits = [Fit(key, "m", "ok", 1, found)]
+    results = Results({"figure": "hidden"}, {}, {"m": MethodInfo("m", "M")}, data_sets, fits)
+    before = deepcopy(results)
+    write_outputs(results, tmp_path)
+    assert results == before
+    assert (tmp_path / "figures/hidden.png").exists()
+    browser.get((tmp_path / "report.html").as_uri())
+    true, estimate = browser.find_elements("css selector", "#gallery figure")
+    assert ["hidden cause", "a", "c"] in browser.execute_script(DRAWN_EDGES, true)
+    assert "Confounded pairs: 1 right, 0 missing, 1 extra" in estimate.text
+    assert "lag 1" in estimate.text and "lag 2" in estimate.text
+    lines = estimate.find_elements("css selector", "details p")
+    assert [line.get_attribute("textContent") for line in lines] == [
+        "Missing: b → a; b → c at lag 1",
+        "Extra: b → c at lag 2; b ↔ c",
+    ]
+    assert browser.get_log("browser") == []

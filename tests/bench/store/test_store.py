@@ -13,6 +13,7 @@ from bench.errors import InputError
 from bench.store.database import list_sweeps, read_results, save_results, writing
 from bench.store.files import locked
 from bench.store.records import Trial
+from bench.sweep.joining import join
 
 OUT = Path("out")
 VERSION_1 = Path(__file__).with_name("store_version_1.sql")
@@ -206,6 +207,70 @@ def test_a_run_migrates_a_store_of_version_1(project, old_store):
     assert [file.name for file in OUT.glob("results*")] == ["results.sqlite"]
     assert read_results(OUT, 1) == old
     assert list(read_results(OUT).methods) == ["by_variance"]
+
+
+METHODS_OF_VERSION_2 = """\
+import numpy as np
+
+
+class Half:
+    def fit(self, X):
+        open("calls.log", "a").write("Half\n")
+        self.adjacency_matrix_ = np.tri(4, k=-1) / 2
+        self.edge_probabilities_ = np.tri(4, k=-1) * 0.75
+        self.causal_order_ = [0, 1, 2, 3]
+
+
+def both_ways(X):
+    open("calls.log", "a").write("both_ways\n")
+    return np.eye(4, k=1) + np.eye(4, k=-1)
+"""
+
+
+@pytest.fixture
+def version_2(project):
+    """Repeats the run that the store holds."""
+    execute(VERSION_1.with_name("store_version_2.sql").read_text(encoding="utf-8"))
+    project.write("chain.csv", "source,target\na,b\nb,c\nc,d\n")
+    Path("old.py").write_bytes(METHODS_OF_VERSION_2.encode())
+    return partial(project.sweep, **read_results(OUT).request["values"])
+
+
+@pytest.mark.usefixtures("no_figures", "version_2")
+def test_a_store_of_version_2_opens_whole_and_stays_as_it_is(project):
+    before = (OUT / "results.sqlite").read_bytes()
+    assert project.command("plot", "out")[0] == 0
+    scores = bench.load_results("out")
+    assert scores["f1"].tolist() == pytest.approx([4 / 9, 1 / 3] * 2)
+    assert scores["confounded_f1"].isna().all()
+    first = bench.load_graphs("out")[0]
+    assert first.truth[0, 3] == pytest.approx(0.99867, abs=1e-5)
+    assert (first.estimate[3, 2], first.probabilities[3, 2], first.order) == (
+        0.5,
+        0.75,
+        (0, 1, 2, 3),
+    )
+    assert (OUT / "results.sqlite").read_bytes() == before
+
+
+def test_a_run_migrates_a_store_of_version_2_and_reuses_what_still_holds(project, version_2):
+    old = read_results(OUT)
+    scores = version_2()
+    assert sorted(project.calls()) == ["Half", "both_ways", "both_ways"]
+    assert read_results(OUT, 1) == old
+    joined = join({"old": old, "new": read_results(OUT)})
+    assert len(joined.fits) == 4
+    assert [len(data.truth.confounded) for data in joined.data_sets.values()] == [0, 2]
+    assert scores["confounded_f1"].fillna(-1).tolist() == [-1, -1, 0, 0]
+
+
+def test_lags_and_confounded_pairs_are_stored(project):
+    code = "def f(X):\n    return Graph.from_edges(8, [(0, 1, 300, 0.5)], [(2, 3)])"
+    project.write("timed.py", f"from bench.networks import Graph\n{code}")
+    project.sweep(algorithms=["timed.py:f"], data={"lagged": 0.5, "factors": 1}, repetitions=1)
+    (fit,) = bench.load_graphs("out")
+    assert fit.estimated_graph == networks.Graph.from_edges(8, [(0, 1, 300, 0.5)], [(2, 3)])
+    assert fit.true_graph.lags and fit.true_graph.confounded
 
 
 def test_a_commit_cut_short_is_undone(project):

@@ -3,7 +3,7 @@ import pytest
 
 import bench
 from bench.config.request import Request
-from bench.networks import load, load_table
+from bench.networks import Graph, Sample, load, load_table
 from bench.store.records import DataKey
 from bench.sweep.plan import plan_data
 
@@ -143,3 +143,15 @@ def test_a_faulty_simulator_is_named(project, result, message):
     with pytest.raises(ValueError, match=message):
         project.sweep(simulator="sim.py:chain")
     assert project.calls() == []
+
+
+def test_a_simulator_may_add_lags_and_groups_but_keeps_the_edges(project):
+    def delayed(truth, n, rng):
+        graph = Graph.from_matrix([0 * truth, truth], [(0, 1)])
+        return Sample(rng.normal(size=(n, len(truth))), graph, (), np.arange(n) // 25)
+
+    project.sweep(simulator=delayed, repetitions=1)
+    (fit,) = bench.load_graphs("out")
+    assert (fit.true_graph.lags, fit.true_graph.confounded, len(fit.names)) == (1, ((0, 1),), 8)
+    with pytest.raises(ValueError, match="edges that it was given"):
+        project.sweep(simulator=lambda truth, n, rng: delayed(truth.T, n, rng))

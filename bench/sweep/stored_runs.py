@@ -1,4 +1,4 @@
-"""Runs that were made elsewhere: opening them, repeating them, and packing one to publish."""
+"""Opening a stored or published run, repeating it, and packing one to publish."""
 
 import lzma
 from dataclasses import replace
@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 
 from ..analysis.scores import first_line
-from ..config.conf_files import PUBLISHED, read_yaml
+from ..config.conf_files import PUBLISHED
 from ..errors import InputError
 from ..networks import Graph, NetworkError, is_random
-from ..store.database import list_sweeps, read_results, save_results
+from ..store.database import read_results, save_results
 from ..store.formats import FILE_NAME
 from ..store.records import DataSet, Fit, Results
-from .joining import arcs_of
+from .joining import arcs_of, examples, has_feedback
 from .sources import load_network, name_of
 
 _PACKED = f"{FILE_NAME}.xz"
@@ -30,26 +30,13 @@ def open_run(place: str | Path, sweep: int | None = None) -> Results:
         for file in PUBLISHED.rglob(_PACKED)
     }
     if (folder / FILE_NAME).exists() or folder.name != str(place):
-        results = read_results(folder, sweep)
-        if "graphs" not in results.config:  # the first format's config could not run again
-            return replace(results, config=repeatable_config(results, folder))
-        return results
+        return read_results(folder, sweep)
     if place not in published:
         hint = f" The published runs are: {', '.join(sorted(published))}." if published else ""
         raise InputError(f"{place} holds no stored run: {FILE_NAME} is not there.{hint}")
     with TemporaryDirectory(prefix="lingam-bench-") as scratch:
         Path(scratch, FILE_NAME).write_bytes(lzma.decompress(published[str(place)].read_bytes()))
         return read_results(Path(scratch), sweep)
-
-
-def completed_config(file: Path) -> dict[str, Any] | None:
-    """A config.yaml of the first format names no files, so the store beside it fills them in."""
-    if (file.parent / FILE_NAME).is_file():
-        values = read_yaml(file)
-        for sweep in reversed([] if "graphs" in values else list_sweeps(file.parent)):
-            if sweep.fits and sweep.config == values:
-                return open_run(file.parent.absolute(), sweep.number).config
-    return None
 
 
 def pack(folder: Path, target: Path) -> None:
@@ -70,32 +57,35 @@ def repeatable_config(results: Results, folder: Path) -> dict[str, Any]:
     A network whose file is missing or has changed is taken from the stored true graphs.
     """
     config = results.config
-    examples = {key.network: data_set for key, data_set in results.data_sets.items()}
     texts = {name_of(text): text for text in config["networks"]}
     named = config.get("graphs", {})
     networks: list[str] = []
     graphs: dict[str, Any] = {}
-    for name, data_set in examples.items():
-        if data_set.weighted:
-            source = named.get(name, texts.get(name, name))
-            if not _still_gives(source, data_set, folder):
+    for name, key in examples(results).items():
+        if (data_set := results.data_sets[key]).weighted:
+            source, looped = named.get(name, texts.get(name, name)), has_feedback(results, key)
+            if not _still_gives(source, data_set, folder, looped):
+                if looped:
+                    raise InputError(
+                        f"The network '{name}' is missing or has changed, and the run's true "
+                        "graphs cannot stand in for it, because feedback has added to them."
+                    )
                 source = {"nodes": data_set.names, "edges": arcs_of(data_set)}
             networks.append(name)
             graphs |= {} if source == name else {name: source}
-    # The first format kept the tables of --table only in the command.
-    tables = {name_of(table["file"]): table for table in results.request.get("tables", [])}
-    sources = {"networks": networks, "graphs": graphs, "tables": tables | config["tables"]}
+    sources = {"networks": networks, "graphs": graphs}
     return config | sources | {"jobs": None, "scheduler": None, "beside": None, "data": {}}
 
 
-def _still_gives(source: Any, data_set: DataSet, folder: Path) -> bool:
+def _still_gives(source: Any, data_set: DataSet, folder: Path, looped: bool) -> bool:
     if is_random(source):
         return True
     try:
         graph: Any = load_network("", source, folder).graph
     except (NetworkError, OSError):
         return False
-    return set(graph) == set(data_set.names) and set(graph.edges) == set(arcs_of(data_set))
+    edges, drawn = set(graph.edges), set(arcs_of(data_set))
+    return set(graph) == set(data_set.names) and (edges <= drawn if looped else edges == drawn)
 
 
 def _lighter(fit: Fit) -> Fit:

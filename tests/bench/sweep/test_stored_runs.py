@@ -15,7 +15,7 @@ from bench.algorithms import S2LiNGAM
 from bench.analysis.scores import score_table
 from bench.store.database import read_results
 from bench.sweep.joining import join
-from bench.sweep.sharing import pack
+from bench.sweep.stored_runs import pack
 
 SAME = ["network", "data", "n", "repetition", "algorithm", "f1", "data_set"]
 SIMULATOR = """
@@ -92,12 +92,21 @@ def test_a_run_of_the_first_release_joins_a_new_one_on_the_same_data(project):
     scores = bench.load_results("new")
     assert scores["algorithm"].tolist() == ["pairwise", "Half", "fails"]
     assert scores["data_set"].nunique() == 1
-    keys = {"algorithms": ["pairwise"], "report": False, "progress": False}
-    project.write("old/config.yaml", yaml.safe_dump(read_results(Path("old")).config))
-    assert bench.run("again", config="old/config.yaml", **keys)[SAME].equals(scores[SAME][:1])
-    Path("old/config.yaml").unlink()
     assert project.command("plot", "old")[0] == 0
-    assert bench.run("again", config="old/config.yaml", **keys)[SAME].equals(scores[SAME][:1])
+
+
+@pytest.mark.usefixtures("no_figures")
+def test_runs_whose_truths_add_to_the_network_join_and_repeat(project):
+    project.write("net.csv", "source,target\na,b\nb,c\nc,d\nb,d\n")
+    worlds = {"a": {"lagged": 0.5, "units": 2}, "b": {"feedback": 0.5}, "c": {}}
+    for out, data in worlds.items():
+        project.sweep(out, networks=["net.csv"], algorithms=["pairwise"], data=data)
+    assert joined(*worlds)["data_set"].nunique() == 6
+    keys = {"algorithms": ["s2"], "report": False, "progress": False}
+    assert bench.run("d", beside="b", **keys)["data_set"].nunique() == 2
+    Path("net.csv").unlink()
+    assert project.command("check", "--baseline", "a", "jobs=1")[0] == 0
+    assert "feedback has added" in project.command("check", "--baseline", "b", "jobs=1")[2]
 
 
 @pytest.fixture
@@ -105,7 +114,7 @@ def field(project, monkeypatch):
     keys = {"networks": ["asia", "er-6-2"], "sample_sizes": [50, 80], "seed": 3}
     scores = project.sweep("work", algorithms=["s2", "pairwise"], **keys)
     pack(Path("work"), Path("published/field"))
-    monkeypatch.setattr("bench.sweep.sharing.PUBLISHED", project.folder / "published")
+    monkeypatch.setattr("bench.sweep.stored_runs.PUBLISHED", project.folder / "published")
     return scores
 
 
