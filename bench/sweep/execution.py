@@ -258,7 +258,7 @@ def _record(drawn: Drawn) -> DataSet:
     arcs = truth.edges[["source", "target", "lag"] if truth.lags else ["source", "target"]].tolist()
     rounded = np.round(mantissas * 2**20).astype(int).tolist(), exponents.tolist()
     return replace(
-        record, digest=digest([record.names, arcs, len(X), rounded, *_conditions(drawn)])[:16]
+        record, digest=digest([record.names, arcs, len(X), rounded])[:16]
     )
 
 

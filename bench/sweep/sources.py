@@ -131,9 +131,8 @@ def _table(name: str, values: object, near: Path | None) -> TableSource:
             error = unknown("table", name, networks.TABLES)
             raise InputError(f"{error} A table of your own needs a file and its truth.")
         shipped = networks.load_table(name)
-        truth = networks.Graph.from_matrix(shipped.adjacency_matrix)
-        sample = networks.Sample(shipped.X, truth, shipped.names)
-        return TableSource(shipped.name, sample, shipped.series, {})
+        print(f"{shipped.name}: {shipped.credit}", file=sys.stderr)
+        return TableSource(shipped.name, shipped.sample, shipped.series, {})
 
     settings = asdict(checked(TableSettings, values, f"tables.{name}"))
     settings |= {key: find_file(settings[key], near) for key in _FILES if settings[key]}

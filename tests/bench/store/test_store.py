@@ -209,8 +209,7 @@ def test_a_run_migrates_a_store_of_version_1(project, old_store):
     assert list(read_results(OUT).methods) == ["by_variance"]
 
 
-METHODS_OF_VERSION_2 = """\
-import numpy as np
+METHODS_OF_VERSION_2 = r"""import numpy as np
 
 
 class Half:

@@ -98,7 +98,7 @@ def test_a_run_of_the_first_release_joins_a_new_one_on_the_same_data(project):
 @pytest.mark.usefixtures("no_figures")
 def test_runs_whose_truths_add_to_the_network_join_and_repeat(project):
     project.write("net.csv", "source,target\na,b\nb,c\nc,d\nb,d\n")
-    worlds = {"a": {"lagged": 0.5, "units": 2}, "b": {"feedback": 0.5}, "c": {}}
+    worlds = {"a": {"lagged": 0.5, "units": 2}, "b": {"feedback": 0.25}, "c": {}}
     for out, data in worlds.items():
         project.sweep(out, networks=["net.csv"], algorithms=["pairwise"], data=data)
     assert joined(*worlds)["data_set"].nunique() == 6

@@ -33,7 +33,8 @@ def kills_a_dask_worker(X):
             time.sleep(600)
     return by_variance(X)
 
-def unreliable(X):
+def unreliable(X, groups):
+    assert set(groups) == {0, 1}
     if len(X) == 70:
         os._exit(1)
     if len(X) == 80:
@@ -66,6 +67,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_scores(project, monkeypat
         "sample_sizes": [50, 60, 70, 80],
         "networks": ["asia"],
         "repetitions": 1,
+        "data": {"units": 2},
         "methods": {"unreliable": {"timeout": 1}},
     }
     files = {name: Path(name).read_text() for name in ("remote.py", "mine.py")}
