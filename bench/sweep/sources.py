@@ -171,7 +171,7 @@ def _truth(file: str, names: tuple[str, ...], notes: list[str]) -> networks.Grap
     def matched(arcs: list[Any], lag: int) -> list[list[int]]:
         part = nx.create_empty_copy(reference, with_data=False)
         part.add_edges_from(arcs, lag=lag)
-        return np.argwhere(tables.truth_matrix(part, names).T).tolist()  # type: ignore[no-any-return]
+        return np.argwhere(tables.truth_matrix(part, names).T).tolist()
 
     by_lag = defaultdict(list)
     for *arc, lags in reference.edges(data="lags", default=[0]):
