@@ -30,7 +30,7 @@ def edge_rows(nodes: Sequence[str], arcs: Collection[Arc]) -> list[Arc]:
 def read_edge_list(rows: Iterator[tuple[int, list[str]]], text: str) -> Structure:
     """The numbered rows below the header; `text` is the whole file, whose end may show a cut."""
     header, columns = next((row, columns) for _, row in rows if (columns := edge_columns(row)))
-    titles = [cell.lower() for cell in header]
+    titles = [cell.lower().replace(" ", "_") for cell in header]
     nodes: dict[str, None] = {}
     declared: set[str] = set()
     structure = Structure()
