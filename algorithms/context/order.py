@@ -6,7 +6,7 @@ last few rows foretell. Each gain below is a log-likelihood ratio against indepe
 """
 
 from itertools import product
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.polynomial.legendre import legvander
@@ -22,7 +22,10 @@ _LAGS = 3
 _LEAST_ROWS = 12
 # The log odds against a series, before the rows are seen.
 _ODDS_DATED, _ODDS_UNDATED = 2.0, 7.0
-_BLOCKS = np.transpose(list(product((0.5, 0.25, 0.08, 0.01), (0.1, 0.3, 0.6, 0.85, 0.97))))
+# The chance that a level ends at a row, its share of the variance, and how much of it lasts a row.
+_BLOCKS = list(product((0.5, 0.25, 0.08, 0.01), (0.1, 0.3, 0.6, 0.85, 0.97, 0.998), [1]))
+_JUMPY_SERIES = list(product((0.02, 0.1), [0.999], (0.5, 0.7, 0.85, 0.93, 0.98, 0.995)))
+_JUMPY_DISCOUNT = 0.9  # of its gain: roughly sorted runs also creep and then jump
 _MOST_COMPARED = 20  # columns; those with the strongest memory
 _SURELY_SORTED = 2.0  # a gain for each row; a sorted column is also very easy to foretell
 _LONG_JUMP = 0.85  # of the way between any two rows; a series turns back in smaller steps
@@ -58,11 +61,19 @@ def undated_order(X: Floats, line: Timeline) -> Literal["separate", "presumed", 
     if _lead(unsorted, line) > _ODDS_UNDATED:
         return "series"
     as_series, counted = _as_series(plain, line)
+    as_series[np.isnan(unsorted).all(axis=0)] = -np.inf
     best = np.argsort(-as_series)[:_MOST_COMPARED]
+    as_series, counted, plain, unsorted = (
+        x[..., best] for x in (as_series, counted, plain, unsorted)
+    )
     rows, before, after = counted.sum(axis=0), standardised(plain)[1], standardised(unsorted)[1]
-    by_settings = np.maximum(rows * np.log(before / after) - settings.shape[1], 0)
-    as_separate = by_settings[best] + _as_blocks(unsorted[:, best], counted[:, best], line)
-    evidence = np.maximum(as_series[best] - as_separate, 0).sum()
+    by_settings = rows * np.log(before / after) - settings.shape[1] * np.log(rows + 1) / 2
+    in_blocks = _by_levels(np.hstack([plain, unsorted]), np.tile(counted, 2), line, _BLOCKS)
+    as_separate = np.maximum(in_blocks[: len(best)], in_blocks[len(best) :] + by_settings)
+    with_jumps = _by_levels(plain, counted, line, _JUMPY_SERIES) * np.isfinite(as_series)
+    evidence = np.maximum(
+        np.maximum(as_series, with_jumps * _JUMPY_DISCOUNT) - as_separate, 0
+    ).sum()
     return "presumed" if evidence > _ODDS_UNDATED else "separate"
 
 
@@ -98,6 +109,7 @@ def _keys(X: Floats, line: Timeline) -> tuple[Mask, Floats, Floats]:
     wraps = back.sum(axis=0) * changes >= _LONG_JUMP * chance.sum(axis=0) * resets
     as_series = _as_series(gapped, line)[0]
     to_beat = np.minimum(np.where(wraps, as_series, np.inf), _SURELY_SORTED * changes)
+    to_beat[(moves == 0).mean(axis=0) > 0.5] = 0  # ties flatter any model of measurements
     is_sorted = as_sorted > np.maximum(to_beat, _ODDS_UNDATED)
     two = ((np.fmin.reduce(X) == X) | (np.fmax.reduce(X) == X) | np.isnan(X)).all(axis=0)
     settings = [np.empty((n, 0))]
@@ -129,12 +141,12 @@ def _as_series(X: Floats, line: Timeline) -> tuple[Floats, Mask]:
     return rows / 2 * np.log(grams[:, -1, -1] / left) - np.log(rows + 1), counted
 
 
-def _as_blocks(X: Floats, counted: Mask, line: Timeline) -> Floats:
-    """The best gain over the chance that a block ends, and the share of variance that it has.
+def _by_levels(X: Floats, counted: Mask, line: Timeline, grid: list[Any]) -> Floats:
+    """The best gain in a grid of models in which a level lasts until it is drawn anew.
 
-    A filter follows the level of the present block, as one Gaussian (Harrison and Stevens 1976).
+    A filter follows the present level as one Gaussian (Harrison and Stevens 1976).
     """
-    ending, share = _BLOCKS[..., None]
+    ending, share, lasting = np.transpose(grid)[..., None]
     level, doubt, gains = np.zeros((3, len(share), X.shape[1]))
     starts: Indices = np.diff(line.runs[: len(X)], prepend=-1)
     rows = zip(standardised(X)[0], ~np.isnan(X), counted, starts, strict=True)
@@ -148,14 +160,12 @@ def _as_blocks(X: Floats, counted: Mask, line: Timeline) -> Floats:
         apart = level + pull * miss - share * z
         level = np.where(known, share * z + same * apart, level)
         doubt = (share + same * (pull - share)) * (1 - share) + same * (1 - same) * apart**2
-    return gains.max(axis=0)  # type: ignore[no-any-return]
+        level, doubt = lasting * level, share + lasting**2 * (doubt - share)
+    return gains.max(axis=0, initial=0)  # type: ignore[no-any-return]
 
 
 def _lead(X: Floats, line: Timeline) -> float:
-    """The log odds that the table reads differently backwards, which blocks do not.
-
-    One column may foretell another better down the table, or move one way more often than back.
-    """
+    """The log odds that one column foretells another better down the table than up it."""
     Z, best = centred_ranks(X), -np.inf
     for lag in range(1, _LAGS + 1):
         now = line.following(lag, len(X))
@@ -164,7 +174,4 @@ def _lead(X: Floats, line: Timeline) -> float:
         own = later * earlier
         variances = np.maximum(squares + squares.T - 2 * own.T @ own, 1e-12)
         best = max(best, (np.square(sums - sums.T) / variances).max())
-        if lag == 1:
-            moves = np.sign(later - earlier)
-            best = max(best, (moves.sum(axis=0) ** 2 / max(len(now), 1)).max())
     return float(best - price_of(len(X), _LAGS * X.shape[1] ** 2 // 2)) / 2

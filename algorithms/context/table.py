@@ -202,8 +202,12 @@ def _in_time(table: ExtendedTable, depth: int | None) -> ExtendedTable:
         limit = f"would pass the limit of {MAX_COLUMNS:,} columns or {MAX_CELLS:,} cells"
         reason = limit if least > most else "leaves too few rows"
         raise DataError(f"Looking back to lag {least} {reason}. Give fewer lags.")
-    enough = len(line.following(1)) / 2
-    tried = [k for k in range(2, MAX_AUTO_LAGS + 1) if len(line.following(k)) > max(enough, 10 * k)]
+    enough = len(line.following(1)) * 2 / 3
+    tried = [
+        k
+        for k in range(2, MAX_AUTO_LAGS + 1)
+        if len(line.following(k)) > max(enough, k * max(m, 10))
+    ]
     needed, crossed = reach(X, indicators, line, depth or min(most, max(tried, default=1)))
     depth = depth or needed
     opening = f"The rows were read as a time series, looking back to lag {depth}"

@@ -57,6 +57,7 @@ def row_labels(columns: dict[str, Column], dates: Floats | None) -> RowLabels:
         for unit, time in ((first, second), (second, first))
         if time in whole and time in units and len(whole[time]) >= _LEAST_ROWS
         if _FULL <= len(units[unit]) / (units[unit].max() + 1) / (units[time].max() + 1) <= 1
+        if unit == first or units[unit].max() >= _FEW_UNITS
         if _is_clock(whole[time], units[unit]) and (unit in levels or _is_numbering(whole[unit]))
     ]
     pairs += sorted(unnamed, key=lambda pair: not YEARS[0] < pair[0][1].min() < YEARS[1])
