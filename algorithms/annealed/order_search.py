@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices, Mask
 from ..kernels.jit import inlined, inner, lean_kernel
-from ..kernels.regression import TINY, Regression, among, gain_of, regress, select
+from ..kernels.regression import TINY, Regression, gain_of, regress, select
 
 _HOPELESS = (
     12.0  # times an edge's penalty: a variable this far below its best place goes no further
@@ -70,6 +70,14 @@ def _refit(fit: Regression, search: Orders, target: int, keep: bool) -> float:
             gain = gain_of(covariances[j], variances[j], left, n) + search.bonuses[j]
             search.wanted[target, j] = (gain > price) & allowed[j]
     return float(score)
+
+
+@inlined
+def among(members: Indices, k: int, node: int) -> bool:
+    found = False
+    for a in range(k):
+        found |= members[a] == node
+    return found
 
 
 @inner

@@ -7,16 +7,8 @@ from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices, Mask
 from ..kernels.jit import inlined, inner, lean_kernel
-from ..kernels.regression import (
-    TINY,
-    Regression,
-    among,
-    factorise,
-    gain_of,
-    inverse_diagonal,
-    regress,
-)
-from .order_search import uniform
+from ..kernels.regression import TINY, Regression, factorise, gain_of, inverse_diagonal, regress
+from .order_search import among, uniform
 
 IMPOSSIBLE = -np.inf
 MAX_PARENTS = 200

@@ -239,9 +239,11 @@ def select(
         if k < most and least > -np.inf and not (drops_first and worst >= 0):
             for j in range(p):
                 gains[j] = gain_of(covariances[j], variances[j], left, n) + bonuses[j]
+            for a in range(k):  # rounding may leave a member some gain
+                gains[members[a]] = -np.inf
             to_beat = penalties[k + 1] - penalties[k] + 1e-9 * n  # a tie is not added again
             for j in range(p):
-                if gains[j] > to_beat and not among(members, k, j):
+                if gains[j] > to_beat:
                     best, to_beat = j, gains[j]
         if best >= 0:
             _add(fit, target, best)
@@ -250,14 +252,6 @@ def select(
         else:
             break
     return members[-1]  # type: ignore[no-any-return]
-
-
-@inlined
-def among(members: Indices, k: int, node: int) -> bool:
-    found = False
-    for a in range(k):
-        found |= members[a] == node
-    return found
 
 
 @inner
@@ -270,7 +264,7 @@ def _add(fit: Regression, target: int, new: int) -> None:
     for a in range(k):
         row[p + a] = basis[a, p + k] = 0.0
     row[p + k], partial[0, p + k], partial[1, p + k] = 1.0, 0.0, 0.0
-    for pair in range((k + 1) // 2):  # two rows a pass, because the stores set the pace
+    for pair in range((k + 1) // 2):  # two rows a pass, which halves the stores
         one, other = basis[2 * pair], basis[min(2 * pair + 1, k - 1)]
         of_one, of_other = one[new], other[new] * (2 * pair + 1 < k)
         for j in range(p + k):
