@@ -7,10 +7,11 @@ tuning_repetitions: 1
 algorithms: [annealed, pairwise, fci, fci_tuned, rcd, rcd_tuned, parce, parce_tuned]
 timeout: 300
 methods:
-  parce: {max_nodes: 10}  # a fit of CHILD takes half a minute
+  parce: &slow {max_nodes: 10}  # a fit of CHILD can take these two half a minute or more
+  rcd: *slow
   # Every grid has three levels of the method's tests, its default first.
-  fci_tuned: {base: fci, label: "FCI, tuned", tune: true, grid: {alpha: [0.05, 0.01, 0.2]}}
-  rcd_tuned: {base: rcd, label: "RCD, tuned", tune: true, max_nodes: 10, grid: {ind_alpha: [0.01, 0.001, 0.05]}}
+  fci_tuned: {base: fci, label: "FCI, tuned", tune: true, grid: {alpha: [0.05, 0.01, 0.001]}}
+  rcd_tuned: {base: rcd, label: "RCD, tuned", tune: true, grid: {ind_alpha: [0.01, 0.001, 0.05]}}
   parce_tuned: {base: parce, label: "ParceLiNGAM, tuned", tune: true, grid: {alpha: [0.1, 0.01, 0.001]}}
 data_models:
   confounded pairs: {confounders: 0.25}
