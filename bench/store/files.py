@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import json
+import os
 import re
 import shutil
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -32,24 +33,28 @@ class Outputs:
     def __init__(self, folder: str | Path, kind: str = "outputs") -> None:
         self.folder = Path(folder)
         self._manifest = self.folder / f".{kind}.json"
-        self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
-        from tempfile import TemporaryDirectory
-
         self.check([])
+        # Not tempfile's folder: on Windows its files would stay private after they are moved out.
+        self._stage = self.folder / f".staged-{os.urandom(4).hex()}"
         try:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            stage = TemporaryDirectory(prefix=".staged-", dir=self.folder)
+            self._stage.mkdir(parents=True)
         except OSError as error:
             raise InputError(f"Cannot write in {self.folder}: {error.strerror}.") from error
-        self._stage = Path(self._cleanup.enter_context(stage))
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
-        with self._cleanup:
+        try:
             if failure is None:
                 self._move_in()
+        except PermissionError as error:  # Windows keeps a file as it is while a program shows it
+            raise InputError(
+                f"Cannot replace {error.filename2 or error.filename}: {error.strerror}. "
+                "Close it if it is open in another program, and run the command again."
+            ) from error
+        finally:
+            shutil.rmtree(self._stage, ignore_errors=True)
 
     def path(self, name: str) -> Path:
         """Where to write, inside the `with` block, the file that will become folder/name."""

@@ -1,12 +1,13 @@
 """Opening `results.sqlite` in today's format, whichever release wrote it."""
 
+import errno
 import json
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from ..errors import InputError
 FILE_NAME = "results.sqlite"
 APPLICATION_ID = int.from_bytes(b"LNGM")
 FORMAT_VERSION = 3
+_SCRATCH = "lingam-bench-"  # begins the name of each of our temporary folders
 
 _SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -67,23 +69,32 @@ def open_to_read(file: Path) -> Iterator[sqlite3.Connection]:
     """An older store stays as it is: a copy of it is migrated."""
     with ExitStack() as stack:
         stack.enter_context(_naming(file))
-        if file.exists() and not _has_log(file):
+        if not file.exists():
+            db = stack.enter_context(closing(sqlite3.connect(":memory:")))
+            db.executescript(_SCHEMA)
+            yield db
+            return
+        if not _has_log(file):
             # Not read-only, so that SQLite can undo a commit that a kill cut short.
             db = stack.enter_context(_connect(file))
             if _version(db, file) == FORMAT_VERSION:
                 db.execute("BEGIN")  # one view of a store that a run is adding to
                 yield db
                 return
-        copy = Path(stack.enter_context(TemporaryDirectory(prefix="lingam-bench-")), FILE_NAME)
-        for suffix in ("", "-wal"):
-            if (part := file.with_name(file.name + suffix)).exists():
-                shutil.copyfile(part, copy.with_name(FILE_NAME + suffix))
-        yield stack.enter_context(_up_to_date(copy, file))
+        copy = Path(stack.enter_context(TemporaryDirectory(prefix=_SCRATCH)), FILE_NAME)
+        with _blaming_a_full_temporary_folder():
+            for suffix in ("", "-wal"):
+                if (part := file.with_name(file.name + suffix)).exists():
+                    shutil.copyfile(part, copy.with_name(FILE_NAME + suffix))
+            db = stack.enter_context(_up_to_date(copy, file))
+        yield db
 
 
 @contextmanager
 def open_to_write(file: Path) -> Iterator[sqlite3.Connection]:
-    with _naming(file), _up_to_date(file, file) as db:
+    is_scratch = file.parent.match(f"{_SCRATCH}*") and file.parent.parent == Path(gettempdir())
+    blame = _blaming_a_full_temporary_folder() if is_scratch else nullcontext()
+    with _naming(file), blame, _up_to_date(file, file) as db:
         db.execute("PRAGMA cache_spill = OFF")  # the file is whole except during a commit
         yield db
 
@@ -141,7 +152,9 @@ def _migrate_sweeps(db: sqlite3.Connection) -> None:
 
 
 def _connect(file: Path) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(file.absolute(), timeout=120))
+    db = sqlite3.connect(file.absolute(), timeout=120)
+    db.execute("PRAGMA temp_store = MEMORY")  # so that "full" always means the file's own disk
+    return closing(db)
 
 
 def _has_log(file: Path) -> bool:
@@ -156,6 +169,19 @@ def _naming(file: Path) -> Iterator[None]:
         yield
     except (sqlite3.Error, PermissionError) as error:
         raise InputError(f"Cannot use {file}: {error}.") from error
+
+
+@contextmanager
+def _blaming_a_full_temporary_folder() -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        is_full = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+        if not (is_full or getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT)):
+            raise
+        raise InputError(
+            f"The temporary folder {gettempdir()} is full. Make room, or set TMPDIR to another."
+        ) from error
 
 
 def _version(db: sqlite3.Connection, file: Path) -> int:

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 from pathlib import Path
 
 import pandas as pd
@@ -39,6 +40,21 @@ def test_refuses_to_overwrite_a_users_work(tmp_path, name, reason):
     with pytest.raises(InputError, match=reason):
         write(tmp_path, {"a": "2", "b": "2"})
     assert contents(tmp_path) == before
+
+
+def test_a_file_that_is_open_elsewhere_is_named_and_replaced_later(tmp_path, monkeypatch):
+    def as_on_windows(source, target, replace=Path.replace):
+        if target.name == "b":
+            raise PermissionError(13, "Access is denied", str(source), None, str(target))
+        replace(source, target)
+
+    write(tmp_path, {"a": "1", "b": "1"})
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", as_on_windows)
+        with pytest.raises(InputError, match=re.escape(f"{tmp_path / 'b'}: Access is denied. Cl")):
+            write(tmp_path, {"a": "2", "b": "2"})
+    write(tmp_path, {"a": "3", "b": "3"})
+    assert contents(tmp_path) == {"a": "3", "b": "3"}
 
 
 def test_a_failed_block_changes_nothing(tmp_path):
