@@ -60,7 +60,8 @@ def run_program(
 ) -> networks.Graph:
     numbered = isinstance(names, range)
     header = [f"X{name + 1}" if numbered else str(name) for name in names]
-    with TemporaryDirectory() as folder:
+    # On Windows, a child that the program left running keeps the log from being removed.
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         data, graph, log = (Path(folder, name) for name in ("data.csv", "graph.csv", "log"))
         _write(data, chain([header], (row.tolist() for row in np.asarray(X))))
         files = dict.fromkeys(ABOUT_ROWS, "")
@@ -70,6 +71,8 @@ def run_program(
         # R's and Java's seeds are signed 32-bit numbers.
         values = {"seed": seed % 2**31, **files, **params, "data": data, "graph": graph}
         words = [_PLACEHOLDER.sub(lambda m: str(values.get(m[1], m[0])), w) for w in command]
+        # By itself, Windows would pass over the `python` of a virtual environment, and any .bat.
+        words[0] = which(words[0]) or words[0]
         with log.open("w+b") as output:
             status = subprocess.call(words, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
             output.seek(max(0, log.stat().st_size - _MAX_OUTPUT))
@@ -85,5 +88,8 @@ def run_program(
 
 
 def _write(path: Path, rows: Iterable[Iterable[Any]]) -> None:
-    with path.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file, lineterminator="\n").writerows(rows)
+    try:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file, lineterminator="\n").writerows(rows)
+    except OSError as error:
+        raise InputError(f"Cannot write the temporary file {path}: {error.strerror}.") from error

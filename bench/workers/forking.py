@@ -7,6 +7,7 @@ import threading
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from multiprocessing.process import BaseProcess
 from pathlib import Path
 
 ONE_THREAD = dict.fromkeys(
@@ -42,12 +43,18 @@ def can_fork() -> bool:
     """Only on Linux, and only while no library has threads that a copy would wait for in vain."""
     if sys.platform != "linux" or threading.active_count() > 1:
         return False
+    if multiprocessing.current_process().daemon:  # as in a user's pool: it may have no copies
+        return False
     if _native_threads() > 1:  # OpenBLAS retires its threads at any fork, until it needs them
         with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-            if (child := os.fork()) == 0:
-                os._exit(0)
-        os.waitpid(child, 0)
+            fork(os._exit, 0).join()
     return _native_threads() == 1
+
+
+def fork(function: Callable[..., object], *arguments: object) -> BaseProcess:
+    copy = multiprocessing.get_context("fork").Process(target=function, args=arguments)
+    copy.start()
+    return copy
 
 
 def _native_threads() -> int:
@@ -63,10 +70,10 @@ def run_tasks(tasks: Sequence[Callable[[], None]], jobs: int) -> None:
     """Do every task. With more than one job the caller must know that forking is safe."""
     count = max(1, min(jobs, len(tasks) // 2))
     own, *shares = (tasks[first::count] for first in range(count))
-    copies = [multiprocessing.get_context("fork").Process(target=_work, args=[s]) for s in shares]
+    copies = []
     try:
-        for copy in copies:
-            copy.start()
+        for share in shares:
+            copies.append(fork(_work, share))
         for task in own:
             task()
         for copy, share in zip(copies, shares, strict=True):

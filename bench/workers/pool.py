@@ -1,5 +1,6 @@
 """Sharing fits among local workers, and replacing those that hang or die."""
 
+import sys
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from dataclasses import replace
@@ -18,13 +19,14 @@ from .worker import Job, Task, Worker, claim
 Answers = list[tuple[Job, Answer]]
 
 _MAX_WAITING = 4  # processes that keep a checked method in memory until its turn
+_MAX_SIZE = 60 if sys.platform == "win32" else sys.maxsize  # Windows waits for no more pipes
 
 
 class Pool:
     """At most `size` processes, each of which only ever serves one family of methods."""
 
     def __init__(self, size: int, one_thread: bool = True) -> None:
-        self._size, self._one_thread = size, one_thread
+        self._size, self._one_thread = min(size, _MAX_SIZE), one_thread
         self._workers: list[Worker] = []
         self._queue: deque[Task] = deque()
 
@@ -79,7 +81,7 @@ class Pool:
         return worker
 
     def _attend(self, worker: Worker, has_news: bool) -> tuple[Job, Answer] | None:
-        if not has_news and (worker.seconds_left() > 0 or worker.pipe.poll()):
+        if not has_news and (worker.seconds_left() > 0 or worker.has_news()):
             return None
         outcome = None
         if not has_news:
@@ -103,9 +105,15 @@ class Pool:
 
 
 def check_methods(
-    methods: Iterable[Method], progress: bool = True, one_thread: bool = True
+    methods: Iterable[Method],
+    progress: bool = True,
+    one_thread: bool = True,
+    timeout: float | None = None,
 ) -> None:
-    """Import each method in a process of its own, refuse bad settings, and set its `loaded`."""
+    """Import each method in a process of its own, refuse bad settings, and set its `loaded`.
+
+    `timeout` is the run's.
+    """
     by_code: dict[object, list[Method]] = {}
     for method in methods:
         target, settings = method.target, method.settings
@@ -117,17 +125,25 @@ def check_methods(
             for method in members:
                 method.loaded = load_ours(method, progress)
         elif count < _MAX_WAITING or members[0].ours:
-            _loaded_worker(members, progress, one_thread).rest()
+            _loaded_worker(members, progress, one_thread, timeout).rest()
         else:
-            _loaded_worker(members, progress, one_thread).stop()
+            _loaded_worker(members, progress, one_thread, timeout).stop()
 
 
-def _loaded_worker(methods: list[Method], progress: bool, one_thread: bool) -> Worker:
+def _loaded_worker(
+    methods: list[Method], progress: bool, one_thread: bool, timeout: float | None
+) -> Worker:
+    limit = min(filter(None, (timeout, methods[0].settings.timeout)), default=None)
     while True:
         worker = _worker(methods[0].family, one_thread)
-        worker.load(Load(methods, progress))
+        worker.load(Load(methods, progress), limit)
         try:
-            worker.receive()
+            while worker.loading:
+                # In short waits, as Ctrl-C does not interrupt one on Windows.
+                if worker.has_news(min(0.5, worker.seconds_left())):
+                    worker.receive()
+                elif worker.seconds_left() <= 0:
+                    raise InputError(f"Cannot use {methods[0].name}. {worker.overdue}")
         except (EOFError, OSError):
             _bury_loading(worker)
         except BaseException as error:
@@ -141,8 +157,8 @@ def _loaded_worker(methods: list[Method], progress: bool, one_thread: bool) -> W
 
 
 def _worker(family: str, one_thread: bool) -> Worker:
-    fork = family == "ours" and _is_untouched()
-    return claim(family, one_thread) or Worker(family, fork, one_thread)
+    is_a_copy = family == "ours" and _is_untouched()
+    return claim(family, one_thread) or Worker(family, is_a_copy, one_thread)
 
 
 def _is_untouched() -> bool:

@@ -9,7 +9,8 @@ import threading
 import time
 import traceback
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -36,6 +37,7 @@ class Load(NamedTuple):
     methods: list[Method]
     progress: bool = False
     files: dict[str, bytes] | None = None  # by path, for a machine that may lack them
+    is_timed: bool = False  # then True comes first when a kernel starts compiling, and False after
 
 
 class Fits(NamedTuple):
@@ -64,20 +66,38 @@ class Answer:
 
 def serve(pipe: Connection, scratch: Path) -> None:
     """Answer requests until the pipe closes. The request None says that there may be no more."""
-    if os.name == "posix":  # a method's own children must not keep the pipe open after a crash
+    if sys.platform != "win32":  # a method's own children must not keep the pipe open after a crash
         os.set_inheritable(pipe.fileno(), False)
         os.register_at_fork(after_in_child=pipe.close)
+    else:
+        os.set_handle_inheritable(pipe.fileno(), False)
     server = _Server(scratch)
     with suppress(EOFError, ConnectionError):
         while True:
             request = pipe.recv()
             if isinstance(request, Load):
-                pipe.send(server.load(request))
+                with _telling_of_compiling(pipe) if request.is_timed else nullcontext():
+                    loaded = server.load(request)
+                pipe.send(loaded)
             elif isinstance(request, Fits):
                 for key, told in request.calls:
                     pipe.send(server.fit(key, told, request))
             elif not pipe.poll(REST_SECONDS):
                 return
+
+
+@contextmanager
+def _telling_of_compiling(pipe: Connection) -> Iterator[None]:
+    """Compiling our kernels is not the method's import, and may take longer."""
+    listening = {os.getpid()}
+
+    def tell(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "bench.compiling" and os.getpid() in listening:
+            pipe.send(*arguments)
+
+    sys.addaudithook(tell)
+    yield
+    listening.clear()  # a hook cannot be removed
 
 
 class _Server:
@@ -114,9 +134,11 @@ class _Server:
         method, X = self._methods[key], request.X
         if isinstance(X, np.ndarray) and not method.allows_nan and np.isnan(X).any():
             X = np.where(np.isnan(X), np.nanmean(X, axis=0), X)
-        start = _cpu_seconds()
+        # Windows does not count the CPU time of a process's children.
+        clock = time.perf_counter if method.settings.command and os.name == "nt" else _cpu_seconds
+        start = clock()
         outcome = method.fit(X, request.seed, told=told, **request.options)
-        seconds = _cpu_seconds() - start
+        seconds = clock() - start
         inputs = self._recorder.news() if self._recorder else None
         if isinstance(outcome, FitError):
             return Answer(seconds, outcome, inputs=inputs)

@@ -3,41 +3,33 @@
 import atexit
 import multiprocessing
 import os
-import pickle
 import shutil
 import signal
-import socket
 import subprocess
-import sys
 import tempfile
 import time
-from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from multiprocessing.connection import Connection
+from multiprocessing.connection import wait
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..methods.inputs import Inputs
 from ..methods.method import FitError, Loaded, Method
-from .forking import ONE_THREAD
+from . import processes
+from .forking import ONE_THREAD, fork
 from .serving import Answer, Fits, Load, serve
 
-# Unlike multiprocessing's new interpreters, this one does not run the user's main script again.
+# Under a time limit, an import may take this long at least: libraries take longer than small fits.
+IMPORT_SECONDS = 30.0
+
 _START = """
-import multiprocessing.connection, os, pathlib, pickle, socket, sys, threading
-sys.path[:], handle, scratch = pickle.load(sys.stdin.buffer)
-if os.name == "nt":  # where no shell watches the parent
-    handle = socket.fromshare(handle).detach()
-    threading.Thread(target=lambda: (sys.stdin.read(), os._exit(1)), daemon=True).start()
+import multiprocessing.connection, os, pathlib
 from bench.workers.serving import serve
-serve(multiprocessing.connection.Connection(handle), pathlib.Path(scratch))
+serve(multiprocessing.connection.{kind}({handle}), pathlib.Path({scratch!a}))
 os._exit(0)
 """
-# Its input closes however the parent ends, kill -9 included. A thread in the worker could not
-# act while compiled code holds the interpreter's lock.
-_WATCH = 'read _; kill -9 "-$1" 2> /dev/null; rm -rf "$2"'
 
 
 class Job(NamedTuple):
@@ -66,38 +58,45 @@ class Task:
 
 
 class Worker:
-    def __init__(self, family: str, fork: bool, one_thread: bool) -> None:
+    def __init__(self, family: str, is_a_copy: bool, one_thread: bool) -> None:
         self.kind = family, one_thread
-        self.task: Task | None = None
+        self.task: Task | None = None  # with the fits that are not yet answered
         self.loading: list[Method] = []
         self.has_rested = False  # and so may have ended, through nobody's fault
-        self._jobs: deque[Job] = deque()  # sent, and not yet answered
         self._inputs: dict[str, Inputs] = {}  # by the key of each method that is loaded
         self._started = 0.0
+        self._limit: float | None = None  # of the import or fit that began then
+        self._is_compiling = False
+        self._exit_code = 0
         self._scratch = tempfile.mkdtemp(prefix="lingam-bench-")
-        ours, theirs = socket.socketpair()
-        self.pipe = Connection(ours.detach())
-        _alive.add(self)
-        with theirs:
-            self._process = self._fork(theirs) if fork else self._spawn(theirs, one_thread)
-        self._watcher = None
-        if os.name == "posix":
-            watch = ["/bin/sh", "-c", _WATCH, "watch", str(self._process.pid), self._scratch]
-            self._watcher = subprocess.Popen(watch, stdin=subprocess.PIPE, process_group=0)
+        self._guard = processes.guard()
+        self.pipe, theirs = multiprocessing.Pipe()
+        _alive.add(self)  # first, so that a copy closes our end of its own pipe
+        try:
+            with theirs:
+                self._process = self._fork(theirs) if is_a_copy else self._spawn(theirs, one_thread)
+        except BaseException:
+            _alive.discard(self)
+            shutil.rmtree(self._scratch, ignore_errors=True)
+            raise
+        processes.tell(self._guard, self._process.pid, self._scratch)
 
-    def load(self, request: Load) -> None:
+    def load(self, request: Load, time_limit: float | None) -> None:
+        """`time_limit` is that of a fit. Our own methods import nothing that could hang."""
         self.loading = request.methods
-        self._send(request)
+        is_timed = time_limit and not request.methods[0].ours
+        self._start_clock(max(time_limit or 0, IMPORT_SECONDS) if is_timed else None)
+        self._send(request._replace(is_timed=bool(is_timed)))
 
     def start(self, task: Task) -> None:
         """Begin the fits, or first the loading of their methods."""
         self.task = task
         methods = {job.method.key: job.method for job in task.jobs}
         if new := [method for key, method in methods.items() if key not in self._inputs]:
-            return self.load(Load(new, files=task.files))
+            return self.load(Load(new, files=task.files), task.jobs[0].time_limit)
         calls = [(job.method.key, job.told) for job in task.jobs]
         self._send(Fits(task.X, task.seed, calls, task.options, task.with_model))
-        self._jobs, self._started = deque(task.jobs), time.monotonic()
+        self._start_clock(task.jobs[0].time_limit)
 
     def receive(self) -> tuple[Job, Answer] | None:
         """Take one message. Raises EOFError or OSError if the process has ended."""
@@ -105,10 +104,15 @@ class Worker:
         self.has_rested = False
         if isinstance(message, Exception):
             raise message
+        if isinstance(message, bool):
+            self._is_compiling = message
+            self._start_clock(self._limit)
+            return None
         if isinstance(message, Answer):
+            assert self.task
             if message.inputs is not None:
                 self._inputs = dict.fromkeys(self._inputs, message.inputs)
-            message.inputs = self._inputs[self._jobs[0].method.key]
+            message.inputs = self._inputs[self.task.jobs[0].method.key]
             return self._finish(message)
         for method, loaded in zip(self.loading, message, strict=True):
             method.loaded = method.loaded or loaded
@@ -119,21 +123,29 @@ class Worker:
             self.start(self.task)
         return None
 
+    def has_news(self, seconds: float = 0) -> bool:
+        """Whether a message or the process's end has come. On Windows, `poll` raises at the end."""
+        return bool(wait([self.pipe], max(0, seconds)))
+
     def seconds_left(self) -> float:
-        if self._jobs and (limit := self._jobs[0].time_limit):
-            return self._started + limit - time.monotonic()
+        if self._limit and not self._is_compiling:
+            return self._started + self._limit - time.monotonic()
         return float("inf")
 
     def give_up(self, timed_out: bool) -> tuple[Job, Answer]:
         """End the process, and fail the fit that is under way. `task` keeps the other fits."""
-        job, seconds, ending = self._jobs[0], time.monotonic() - self._started, self.stop()
-        if timed_out:
-            reason = f"Stopped at the time limit of {job.time_limit:g} s."
-        else:
-            reason = f"The method's process died with {ending}."
-        message = f"{job.method.label} failed. {reason}"
+        assert self.task
+        seconds, ending = time.monotonic() - self._started, self.stop()
+        reason = self.overdue if timed_out else f"The method's process died with {ending}."
+        message = f"{self.task.jobs[0].method.label} failed. {reason}"
         failure = FitError(message, "timeout" if timed_out else "error", reason)
         return self._finish(Answer(seconds, failure))
+
+    @property
+    def overdue(self) -> str:
+        if self.loading:
+            return f"Its import was stopped after {self._limit:g} s. A longer timeout allows more."
+        return f"Stopped at the time limit of {self._limit:g} s."
 
     def rest(self) -> None:
         """Keep the process for a while, to spare the next fits of its family the imports."""
@@ -143,61 +155,52 @@ class Worker:
 
     def stop(self) -> str:
         """End the process and all that it has started. Returns how it ended, such as EXIT(7)."""
-        _alive.discard(self)
-        process = self._process
-        if self._watcher:
-            with suppress(OSError):
-                os.killpg(process.pid, signal.SIGKILL)
-            self._watcher.kill()
-            self._watcher.communicate()
-        else:
-            subprocess.run(["taskkill", "/F", "/T", "/PID", str(process.pid)], capture_output=True)
-        self.pipe.close()
-        if isinstance(process, subprocess.Popen):
-            process.communicate()
-            code = process.returncode
-        else:
-            process.join()
-            code = process.exitcode
-        shutil.rmtree(self._scratch, ignore_errors=True)
+        if self in _alive:  # later, its process id may be another's
+            _alive.discard(self)
+            self._exit_code = self._kill()
+            processes.tell(self._guard, self._process.pid, self._scratch)
+            self.pipe.close()
+        code = self._exit_code
         with suppress(ValueError):
             return f"{signal.Signals(-code).name}({code})"
         return f"EXIT({code})"
 
+    def _kill(self) -> int:
+        process = self._process
+        if isinstance(process, subprocess.Popen):
+            processes.end(process.pid, self._scratch)
+            return process.wait()
+        process.kill()  # a copy fits only our methods, which start no programs
+        process.join()
+        shutil.rmtree(self._scratch, ignore_errors=True)
+        return int(process.exitcode)
+
     def _finish(self, answer: Answer) -> tuple[Job, Answer]:
         assert self.task
-        job, self._started = self._jobs.popleft(), time.monotonic()
-        self.task = replace(self.task, jobs=list(self._jobs)) if self._jobs else None
+        job, *others = self.task.jobs
+        self.task = replace(self.task, jobs=others) if others else None
+        self._start_clock(others[0].time_limit if others else None)
         return job, answer
+
+    def _start_clock(self, limit: float | None) -> None:
+        self._started, self._limit = time.monotonic(), limit
 
     def _send(self, request: Load | Fits | None) -> None:
         with suppress(OSError):  # it has died, which `receive` will find
             self.pipe.send(request)
 
-    def _spawn(self, end: socket.socket, one_thread: bool) -> Any:
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-u", "-c", _START],
-            stdin=subprocess.PIPE,
-            env=os.environ | (ONE_THREAD if one_thread else {}),
-            pass_fds=[end.fileno()] if os.name == "posix" else [],
-            process_group=0 if os.name == "posix" else None,
+    def _spawn(self, end: Any, one_thread: bool) -> Any:
+        # The order of a set of strings can decide a method's answer.
+        variables = {"PYTHONHASHSEED": "0", processes.mark(self._scratch): "1"}
+        return processes.start_python(
+            _START.format(kind=type(end).__name__, handle=end.fileno(), scratch=self._scratch),
+            end.fileno(),
+            stdin=subprocess.DEVNULL,  # a method that asks for input must fail, not wait
+            env=os.environ | variables | (ONE_THREAD if one_thread else {}),
         )
-        assert process.stdin
-        handle: int | bytes = end.fileno()
-        if sys.platform == "win32":
-            handle = end.share(process.pid)
-        path = [str(Path(place).absolute()) for place in sys.path]
-        os.write(process.stdin.fileno(), pickle.dumps((path, handle, self._scratch)))
-        if os.name == "posix":  # a method that asks for input must fail, not wait
-            process.stdin.close()
-            process.stdin = None
-        return process
 
-    def _fork(self, end: socket.socket) -> Any:
-        process = multiprocessing.get_context("fork").Process(
-            target=lambda: serve(Connection(end.detach()), Path(self._scratch))
-        )
-        process.start()
+    def _fork(self, end: Any) -> Any:
+        process = fork(serve, end, Path(self._scratch))
         assert process.pid
         os.setpgid(process.pid, 0)
         return process
@@ -211,7 +214,7 @@ def claim(family: str, one_thread: bool) -> Worker | None:
     """A resting worker of this kind. Those that have ended by now are cleared away."""
     for worker in list(_resting):
         with suppress(ValueError, OSError):  # another thread has taken it
-            if (has_ended := worker.pipe.poll()) or worker.kind == (family, one_thread):
+            if (has_ended := worker.has_news()) or worker.kind == (family, one_thread):
                 _resting.remove(worker)
                 if not has_ended:
                     return worker
@@ -246,8 +249,6 @@ def _disown_all() -> None:
     """A forked copy must neither use its parent's workers nor keep them alive."""
     for worker in _alive:
         worker.pipe.close()
-        if (watcher := getattr(worker, "_watcher", None)) and watcher.stdin:
-            watcher.stdin.close()
     _alive.clear()
     _resting.clear()
 
