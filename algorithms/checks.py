@@ -35,7 +35,8 @@ class Assessment(NamedTuple):
     direction_confidence: Floats  # of the fits or draws that join a pair; undirected counts half
     doubted: Mask  # beyond what the probability says
     sure: Mask
-    own_past_sure: list[bool]  # for each of the table's `own_past`
+    own_past_directed: Mask  # for each of the table's `own_past`
+    own_past_sure: Mask
 
 
 def assess(
@@ -49,6 +50,12 @@ def assess(
     outcomes = check(fit, derived, time_ignored)
     unordered = (table.lags > 0) & table.presumed
     doubted = np.logical_or.reduce([edges & unordered, *(o.touched for o in outcomes.values())])
+    doubted |= _cancelling(fit)
+    if table.bias:
+        scales = standardised(fit.values)[1]
+        doubted |= (
+            edges & (table.lags > 0) & (abs(fit.weights) * scales < table.bias * scales[:m, None])
+        )
     for source, target in fit.said.get("undecided_edges_", []):
         doubted[[source, target], [target, source]] = True
 
@@ -65,8 +72,25 @@ def assess(
     both = edges[:, :m] & edges[:, :m].T
     directions[:, :m][both] = "undirected" if fit.partly_directed else "both ways"
     sure = (directions == "directed") & (fit.probabilities >= SURE)
-    own = [bool(edge.probability >= SURE) and not table.presumed for edge in table.own_past]
-    return Assessment(outcomes, directions, shares, doubted, sure, own)
+    own = np.array([abs(edge.weight) >= table.bias for edge in table.own_past], bool)
+    own &= not table.presumed
+    own_sure = own & (np.array([edge.probability for edge in table.own_past]) >= SURE)
+    return Assessment(outcomes, directions, shares, doubted, sure, own, own_sure)
+
+
+def _cancelling(fit: ExtendedFit) -> Mask:
+    """Edges that only undo what a column's own past carries over from an edge one lag nearer.
+
+    A memory that lies in the column's noise leaves just these, without any later effect.
+    """
+    table, found = fit.table, np.zeros_like(fit.edges)
+    places = {key: k for k, key in enumerate(zip(table.variable_of, table.lags, strict=True))}
+    for i, k in np.argwhere(fit.edges & (table.lags > 0)):
+        nearer, own = places.get((table.variable_of[k], table.lags[k] - 1)), places.get((i, 1))
+        if table.variable_of[k] != i and nearer is not None and own is not None:
+            carried = fit.weights[i, nearer] * fit.weights[i, own]
+            found[i, k] = carried and abs(fit.weights[i, k] + carried) < 2 * fit.errors[i, k]
+    return found
 
 
 def check(

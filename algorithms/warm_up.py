@@ -10,6 +10,7 @@ from numba.core import event
 from sklearn.base import clone
 
 from .base import CausalEstimator
+from .context.estimator import InContext
 from .data import DataError
 from .pairwise import PairwiseLiNGAM
 from .steps.progress import Bar
@@ -61,6 +62,7 @@ def prepare(estimator: object, progress: bool = False, every_path: bool = True) 
     ):
         toy.fit(X, **told)
         if every_path:
+            InContext(PairwiseLiNGAM(), lags=1).fit(X)
             with suppress(DataError):  # n ≤ p takes other paths, which not every method has
                 toy.fit(X[:6], **told)
             if "max_sweeps" in toy.get_params():  # Annealed starts from this on dense graphs

@@ -4,6 +4,7 @@ import inspect
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -92,7 +93,7 @@ class InContext(BaseEstimator):  # type: ignore[misc]
         if lags not in ("auto", None) and not (isinstance(lags, int | np.integer) and lags >= 0):
             raise DataError(f"The number of lags must be 0 or more, or 'auto', not {lags!r}.")
         self.estimator_ = model = deepcopy(self.estimator)
-        asks = getattr(model, "fit_parameters", None) or inspect.signature(model.fit).parameters
+        asks = getattr(model, "fit_parameters", None) or _parameters(type(model).fit)
         units = groups if targets is None else None
         conditions = None if targets is None or "groups" in asks else groups
         table = extended(X, lags, units, conditions, time, allows_nan(model))
@@ -101,9 +102,8 @@ class InContext(BaseEstimator):  # type: ignore[misc]
             hints["groups"] = None if groups is None else np.asarray(groups)[table.line.order]
         if "targets" in asks:
             places = {owner: k for k, owner in enumerate(table.owners[: table.variables].tolist())}
-            hints["targets"] = targets and {
-                group: tuple(places[column] for column in targets[group]) for group in targets
-            }
+            moved = {group: tuple(map(places.get, some)) for group, some in (targets or {}).items()}
+            hints["targets"] = moved or None
         self.fit_ = self._fit(X, table, "layout" in asks, hints)
         self._describe(self.fit_)
         return self
@@ -111,11 +111,13 @@ class InContext(BaseEstimator):  # type: ignore[misc]
     def _fit(self, X: Any, table: ExtendedTable, takes_layout: bool, hints: Any) -> ExtendedFit:
         model, m = self.estimator_, table.variables
         knowledge, in_stages = getattr(model, "knowledge", None), False
+        knowledge = knowledge if isinstance(knowledge, Knowledge) else None
         if not table.untouched:
             layout = table.layout((knowledge or Knowledge()).constraints(table.sources))
             values, in_stages = table.values, len(table.names) > m and not takes_layout
             if knowledge is not None:
-                model.knowledge = None if takes_layout else _about(knowledge, table.names[:m])
+                knowledge = None if takes_layout else _about(knowledge, table.names[:m])
+                model.knowledge = knowledge
             if takes_layout:
                 hints["layout"] = layout
             if in_stages:
@@ -152,7 +154,7 @@ class InContext(BaseEstimator):  # type: ignore[misc]
         fit = ExtendedFit(
             table,
             X,
-            getattr(model, "knowledge", None),
+            knowledge,
             laid_out(np.where(np.isnan(matrices), 0, matrices), 0),
             laid_out(measured("edge_probabilities_"), 0),
             sorted({(min(pair), max(pair)) for pair in pairs if max(pair) < m}),
@@ -192,6 +194,11 @@ def allows_nan(model: Any) -> bool:
     if hasattr(model, "__sklearn_tags__"):
         return bool(model.__sklearn_tags__().input_tags.allow_nan)
     return bool(getattr(model, "allow_nan", False))
+
+
+@lru_cache
+def _parameters(fit: Any) -> Any:
+    return inspect.signature(fit).parameters
 
 
 def _like(X: Any, values: Floats, names: list[Any]) -> Any:

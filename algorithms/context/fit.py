@@ -82,7 +82,7 @@ class ExtendedFit:
         free[:, context], price = rules.allowed[:m, context], price_of(n, len(context))
         for node in range(m):
             edges[node] |= chosen(correlation, n, node, edges[node], free[node], price)
-        weights, errors = replace(self, found=1.0 * edges).slopes[..., context]
+        weights, errors = replace(self, found=edges.astype(float)).slopes[..., context]
         found, probabilities = self.found.copy(), self.probabilities.copy()
         found[:, context] = weights
         probabilities[:, context] = np.maximum(probability_of(weights, errors, n, price), required)

@@ -71,7 +71,11 @@ def whitened(
         if is_determined or len(np.unique(full[:, 0])) == 2:
             return None
         found = zip(
-            lags, weights, errors, probability_of(weights, errors, rows, price), strict=True
+            lags.tolist(),
+            weights,
+            errors,
+            probability_of(weights, errors, rows, price),
+            strict=True,
         )
         own_past += [OwnPast(variable, *edge) for edge in found]
     return values, own_past

@@ -63,9 +63,8 @@ def undated_order(X: Floats, line: Timeline) -> Literal["separate", "presumed", 
     as_series, counted = _as_series(plain, line)
     as_series[np.isnan(unsorted).all(axis=0)] = -np.inf
     best = np.argsort(-as_series)[:_MOST_COMPARED]
-    as_series, counted, plain, unsorted = (
-        x[..., best] for x in (as_series, counted, plain, unsorted)
-    )
+    as_series, counted = as_series[best], counted[:, best]
+    plain, unsorted = plain[:, best], unsorted[:, best]
     rows, before, after = counted.sum(axis=0), standardised(plain)[1], standardised(unsorted)[1]
     by_settings = rows * np.log(before / after) - settings.shape[1] * np.log(rows + 1) / 2
     in_blocks = _by_levels(np.hstack([plain, unsorted]), np.tile(counted, 2), line, _BLOCKS)
@@ -128,7 +127,7 @@ def _left(X: Floats, terms: Floats) -> Floats:
 
 
 def _as_series(X: Floats, line: Timeline) -> tuple[Floats, Mask]:
-    """Each column's gain from its last rows and its unit's mean so far; and the cells that count."""
+    """Each column's gain from its last rows and its unit's mean so far; and the cells used."""
     Z, now = standardised(X)[0], line.following(_LAGS, len(X))
     window = now - np.arange(_LAGS + 1)[:, None]
     counted = np.zeros(X.shape, bool)

@@ -1,5 +1,7 @@
 """Least squares on columns that may have gaps and wild cells."""
 
+import math
+
 import numpy as np
 from scipy.special import expit
 
@@ -13,11 +15,11 @@ _TAIL = 0.05
 def standardised(X: Floats) -> tuple[Floats, Floats]:
     """With 0 for a missing cell and throughout a constant column; and the columns' deviations."""
     gaps = np.isnan(X)
-    counts = np.maximum(len(X) - gaps.sum(axis=0), 1)
-    Z = np.where(gaps, 0, X)
-    means = Z.sum(axis=0) / counts
-    Z -= means
-    Z[gaps] = 0
+    if gaps.any():
+        means = np.nansum(X, axis=0) / np.maximum(len(X) - gaps.sum(axis=0), 1)
+        Z = np.where(gaps, 0, X - means)
+    else:
+        Z = X - (means := X.sum(axis=0) / max(len(X), 1))
     scales = np.sqrt(np.einsum("ij,ij->j", Z, Z) / len(X))
     scales[scales <= 1e-13 * abs(means)] = np.inf
     Z /= scales
@@ -43,7 +45,7 @@ def residuals_on(X: Floats, given: Floats) -> Floats:
 
 def price_of(rows: int, candidates: int) -> float:
     """What one of so many predictors must add to twice the log-likelihood: the extended BIC."""
-    return float(np.log(rows) + 2 * np.log(max(candidates, 1)))
+    return math.log(rows) + 2 * math.log(max(candidates, 1))
 
 
 def chosen(

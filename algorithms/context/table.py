@@ -29,6 +29,10 @@ _PRESUMED = (
     "The rows have no dates and read the same backwards, so no edge with a lag is sure. If they "
     "are in time order, set lags to {}."
 )
+_SHORT = (
+    "The units have few rows, so a weight at a lag may be off by {:.1g} in standard deviations, "
+    "and a column's own past comes out too low. No weaker edge with a lag is sure."
+)
 _WHITENED = "Only its own past foretells each column, so the graph links what is new in each row."
 
 
@@ -45,6 +49,7 @@ class ExtendedTable:
     line: Timeline  # its `order` has the given row that each row comes from
     depth: int = 0  # how many earlier rows count
     presumed: bool = False  # whether nothing shows which way time runs
+    bias: float = 0  # about the most that taking out levels moves a standardised weight at a lag
     own_past: tuple[OwnPast, ...] = ()
     notes: tuple[str, ...] = ()
     untouched: bool = False  # whether this is the table as it was given
@@ -136,15 +141,16 @@ def extended(
                 f"{reason}, and {count} are complete. Use Annealed-LiNGAM, or leave out the "
                 "emptiest columns."
             )
-        note = f"{reason}, so {gaps.sum():,} of {len(gaps):,} rows were dropped."
+        note = f"{reason}, so {gaps.sum():,} of {len(table.values):,} rows were dropped."
         table = table._of_rows(np.flatnonzero(~gaps)).noted(note)
     return _without_spare(table) if len(table.names) > table.variables else table
 
 
 def time_order(X: Any, groups: Any, time: Any) -> Indices | None:
-    """The rows as time runs, unit after unit, if they are a series."""
-    table = _as_given(X, groups, None, time)
-    return table.line.order if table.reading() in ("series", "presumed") else None
+    """All rows as time runs, unit after unit, if they are a series."""
+    if _as_given(X, groups, None, time).reading() not in ("series", "presumed"):
+        return None
+    return timeline(np.ones(len(X), bool), groups, time, []).order
 
 
 def _as_given(X: Any, units: Any, conditions: Any, time: Any) -> ExtendedTable:
@@ -158,12 +164,12 @@ def _as_given(X: Any, units: Any, conditions: Any, time: Any) -> ExtendedTable:
         if labels is not None and (np.shape(labels) != (len(values),) or np.any(labels != labels)):
             raise DataError(f"{name} must have one value for each of the {len(values):,} rows.")
     m, sources = len(names), list(X.columns) if at else names
-    owners = np.delete(np.arange(len(sources)), at)
+    owners = np.delete(np.arange(len(sources)), at) if at else np.arange(m)
     categories = {k: np.asarray(X.iloc[:, k].cat.codes, np.int64) for k in at}
     levels = {k: [*X.iloc[:, k].cat.categories, "missing"] for k in at}
     if conditions is not None:
         levels[-1], categories[-1] = np.unique_inverse(np.asarray(conditions))  # type: ignore[assignment]
-    present, columns = ~np.isnan(values).all(axis=1), [values]
+    present, columns = np.asarray(~np.isnan(values).all(axis=1)), [values]
     for owner, codes in categories.items():
         seen, counts = np.unique_counts(codes[present])
         columns.append(codes[:, None] == (seen := np.delete(seen, counts.argmax())))
@@ -179,6 +185,8 @@ def _as_given(X: Any, units: Any, conditions: Any, time: Any) -> ExtendedTable:
 
 def _in_time(table: ExtendedTable, depth: int | None) -> ExtendedTable:
     order = "series" if depth else table.reading()
+    if order == "independent" and not (table.line.dated or table.line.units.any()):
+        return table
     m, line, notes = table.variables, table.line, []
     X, indicators = table.values[:, :m], table.values[:, m:]
     if line.dated or order in ("series", "presumed"):
@@ -189,8 +197,10 @@ def _in_time(table: ExtendedTable, depth: int | None) -> ExtendedTable:
             periods
         )
         X, order = seasons.values, "series" if line.dated and notes else order
-    if line.units[-1] > line.units[0] and (level := without_levels(X, indicators, line)) is not X:
-        X, notes = level, [*notes, "Each unit's own levels were taken out."]
+    if line.units.any() and (level := without_levels(X, indicators, line.units)) is not X:
+        # Less its mean, a short unit's past seems to foretell its future (Nickell 1981).
+        X, table = level, replace(table, bias=2 * len(np.unique(line.units)) / len(X))
+        notes.append("Each unit's own levels were taken out.")
     if notes or order in ("series", "presumed"):
         table = table._with_variables(X)
     if order not in ("series", "presumed"):
@@ -213,6 +223,7 @@ def _in_time(table: ExtendedTable, depth: int | None) -> ExtendedTable:
     opening = f"The rows were read as a time series, looking back to lag {depth}"
     opening += ", in the order of their dates" * bool(line.dated and any(np.diff(line.order) != 1))
     notes = [f"{opening}. If they are not in time order, set lags to 0.", *notes]
+    notes += [_SHORT.format(table.bias)] * (table.bias > 0.1)
     notes += [_PRESUMED.format(depth)] * (order == "presumed")
     table, now = replace(table.noted(*notes), presumed=order == "presumed"), line.following(depth)
     if crossed or not (white := whitened(X, indicators, now, depth)):

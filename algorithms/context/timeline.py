@@ -44,7 +44,8 @@ def timeline(present: Mask, groups: Any, time: Any, categories: list[Indices]) -
         if dated := _distinct(units, time):
             order = np.lexsort((time, units))
     units = units[order]
-    breaks = (np.diff(units, prepend=-1) != 0) | ~present[order]
+    breaks = ~present[order]
+    breaks[1:] |= units[1:] != units[:-1]
     for codes in () if dated else categories:
         changes = np.diff(codes[order], prepend=-2) != 0
         breaks |= changes & (changes.sum() == len(np.unique(codes)))
@@ -52,7 +53,9 @@ def timeline(present: Mask, groups: Any, time: Any, categories: list[Indices]) -
     if steps is None or steps.max() > _MOST_EMPTY * n:
         steps = np.arange(n) - np.searchsorted(units, units)
     kept = present[order]
-    return Timeline(order[kept], units[kept], np.cumsum(breaks)[kept], steps[kept], dated)
+    return Timeline(
+        order[kept], units[kept], np.cumsum(breaks, dtype=np.int64)[kept], steps[kept], dated
+    )
 
 
 def unit_means(X: Floats, units: Indices) -> Floats:

@@ -41,8 +41,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--lags",
         metavar="N",
         type=_lags,
-        default="auto",
-        help="earlier rows that may be causes; 0 for none; default: auto",
+        help="earlier rows that may be causes, or auto; default: auto for our methods, else none",
     )
     add(
         "--resamples",

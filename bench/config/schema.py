@@ -73,6 +73,7 @@ class MethodSettings:
     tune: bool = False
     direction: str = "column_to_row"
     partly_directed: bool = False
+    lags: Any = None  # 'auto' or a number; by default 'auto' for our estimators, and else none
     told: str | None = None
     requires: Requirement | None = None
     repetitions: int | None = None
@@ -85,6 +86,8 @@ class MethodSettings:
     def __post_init__(self) -> None:
         _one_of("direction", self.direction, DIRECTIONS)
         _one_of("value of told", self.told, TOLD)
+        if self.lags not in ("auto", None) and not (type(self.lags) is int and self.lags >= 0):
+            raise InputError(f"The number of lags must be 0 or more, or 'auto', not {self.lags!r}.")
         _at_least("repetitions", self.repetitions, 1)
         _at_least("max_nodes", self.max_nodes, 1)
         for parameter, values in self.grid.items():

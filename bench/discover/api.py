@@ -40,7 +40,7 @@ def discover(
     config_dir: str | Path | None = None,
     knowledge: Knowledge | str | Path | None = None,
     truth: Any = None,
-    lags: Lags = "auto",
+    lags: Lags = None,
     resamples: int = 100,
     seed: int = 0,
     jobs: int = -1,
@@ -67,8 +67,9 @@ def discover(
         What is known about the graph beforehand.
     truth : path, name or networkx graph, optional
         A graph to score against. It may have cycles.
-    lags : int or "auto", default "auto"
-        How many earlier rows may be causes. "auto" decides from the data.
+    lags : int or "auto", optional
+        How many earlier rows may be causes. "auto" decides from the data, and is the default for
+        this project's methods. Others get none by default, since they may model time themselves.
     resamples : int, default 100
         The number of bootstrap fits, for a method that gives no probabilities.
     seed : int, default 0
@@ -99,6 +100,7 @@ def discover(
     table = _table(data, table_options)
     names, notes = list(table.frame.columns), list(table.notes)
     method = _method(algorithm, config_dir, params)
+    method = method if lags is None else method.with_lags(lags if lags == "auto" else int(lags))
     outputs = None if out is None else Outputs(Path(out).expanduser(), kind="discover")
     if outputs:
         from .outputs import check_folder, write_files  # drawing takes long to import
@@ -116,15 +118,15 @@ def discover(
         "algorithm": method.name,
         "parameters": method.settings.params or "the defaults",
         "knowledge": knowledge or "none",
-        "lags": lags,
+        "lags": "left to the method" if method.lags is None else method.lags,
         "seed": seed,
     }
 
     with outputs or nullcontext():  # entered first, so that an unwritable folder costs no fit
         estimate, fitted, confidence = fit(
-            method, table, lags, knowledge, resamples, seed, jobs, progress
+            method, table, knowledge, resamples, seed, jobs, progress
         )
-        graph = FoundGraph(fitted, assess(fitted, table.derived, roots, time_ignored=lags is None))
+        graph = FoundGraph(fitted, assess(fitted, table.derived, roots, method.lags is None))
         cells = set_aside(table, fitted)
         notes += model_notes(fitted, cells, str(table.places.name))
         edges, scored, scores = graph.edges, None, None

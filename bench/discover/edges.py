@@ -126,12 +126,12 @@ class FoundGraph:
         past, presumed = pd.DataFrame(table.own_past), table.presumed
         names, margin = [table.names[k] for k in past["variable"]], 1.96 * past["error"]
         ends = past["weight"] - margin, past["weight"] + margin
-        doubtful = (past["probability"] < 1 - TAIL) | presumed
+        doubtful = (past["probability"] < 1 - TAIL) | ~self.assessment.own_past_directed
         return past.assign(
             source=names,
             target=names,
             confidence=past["probability"],
-            direction="uncertain" if presumed else "directed",
+            direction=np.where(self.assessment.own_past_directed, "directed", "uncertain"),
             link_confidence=past["probability"],
             direction_confidence=np.nan if presumed else 1.0,
             weight_low=ends[0].mask(doubtful & (ends[0] > 0), 0),

@@ -10,10 +10,10 @@ import numpy as np
 from joblib import effective_n_jobs
 from tqdm import tqdm
 
-from ..algorithms import DataError, ExtendedFit, InContext, Knowledge
+from ..algorithms import ExtendedFit, Knowledge
 from ..errors import InputError
 from ..methods.estimates import Estimate, Matrix
-from ..methods.in_context import AsEstimator, estimate_of
+from ..methods.in_context import TableRows
 from ..methods.method import FitError, Method
 from ..tables import Table
 from ..tables.wording import listed
@@ -48,7 +48,6 @@ def check_method(method: Method, knowledge: object) -> None:
 def fit(
     method: Method,
     table: Table,
-    lags: Any,
     knowledge: Knowledge | None,
     resamples: int,
     seed: int,
@@ -56,7 +55,7 @@ def fit(
     progress: bool,
 ) -> tuple[Estimate, ExtendedFit, Confidence]:
     offered = {"progress": progress, "n_jobs": effective_n_jobs(jobs)}
-    running = {
+    running: dict[str, Any] = {
         name: value
         for name, value in offered.items()
         if method.accepts(name) and name not in method.settings.params
@@ -67,20 +66,10 @@ def fit(
     with clock, warnings.catch_warnings():
         if method.ours:  # they warn of the limits that they reached, which the summary states
             warnings.simplefilter("ignore", UserWarning)
-
-        def call(X: Any, **options: Any) -> Estimate:
-            return fit_table(method, X, seed, clock.update, **options, **running)
-
-        inner: Any = AsEstimator(call, (), method.allows_nan, knowledge)
-        if method.ours and method.settings.timeout is None:
-            params = {"random_state": seed} if method.accepts("random_state") else {}
-            params |= {} if knowledge is None else {"knowledge": knowledge}
-            inner = method.target.code(**params | method.settings.params | running)
-        try:
-            wrapper = InContext(inner, lags).fit(table.with_gaps, table.groups, time=table.time)
-        except DataError as error:
-            raise InputError(str(error)) from error
-    estimate, fitted = estimate_of(wrapper), wrapper.fit_
+        running |= {} if knowledge is None else {"knowledge": knowledge}
+        rows = TableRows(table.kept, {}, table.time, table.groups)
+        estimate = fit_table(method, table.frame, seed, clock.update, rows, **running)
+    fitted: ExtendedFit = estimate.in_context
     seconds, failed = time.perf_counter() - started, []
     known = {} if fitted.knowledge is None else {"knowledge": fitted.knowledge}
     if known:
@@ -89,7 +78,7 @@ def fit(
     if estimate.probabilities is None and resamples:
         jobs = 1 if jobs == -1 and seconds * resamples < _WORTH_WORKERS else jobs
         tables = (fitted.given.take(rows) for rows in fitted.resamples(resamples, seed))
-        outcomes = fit_tables(method, tables, seed, effective_n_jobs(jobs), **known)
+        outcomes = fit_tables(method.with_lags(0), tables, seed, effective_n_jobs(jobs), **known)
 
         def graphs() -> Iterator[Any]:
             for outcome in tqdm(outcomes, "Bootstrap", resamples, False, disable=not progress):

@@ -33,6 +33,7 @@ class Estimate:
     probabilities: Graph | None = None  # each edge's weight is its probability
     model: Any = None
     partly_directed: bool = False  # within a row, an edge in both directions is undirected
+    in_context: Any = None  # the wrapper's ExtendedFit, if the method was wrapped
 
     @property
     def matrix(self) -> Matrix:

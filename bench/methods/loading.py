@@ -14,7 +14,8 @@ from shutil import which
 
 from .. import algorithms
 from ..errors import InputError
-from .inputs import ABSENT, LIBRARIES, imported_names, is_own, named_files, version
+from .in_context import wrapper_digest
+from .inputs import ABSENT, LIBRARIES, digest, imported_names, is_own, named_files, version
 from .method import Loaded, Method
 from .programs import warm_up_reader
 from .recorder import Recorder
@@ -31,7 +32,8 @@ def load_ours(method: Method, progress: bool, every_path: bool = True) -> Loaded
     _warm_up(method, progress, every_path)
     versions = {name: version(name) for name in _NUMERICAL_LIBRARIES}
     inputs = {f"library:{name}": found for name, found in versions.items()}
-    inputs["built-in"] = algorithms.source_digest(Path(inspect.getfile(method.target.code)))
+    own = algorithms.source_digest(Path(inspect.getfile(method.target.code)))
+    inputs["built-in"] = digest([own, wrapper_digest()])[: len(own)]
     return replace(loaded, inputs=inputs, versions={"numpy": version("numpy"), **versions})
 
 

@@ -5,7 +5,7 @@ import os
 import random
 import sys
 import traceback
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
@@ -20,6 +20,7 @@ from ..config.schema import MethodSettings
 from ..errors import InputError, unknown
 from .estimates import Estimate, read_estimate, refuse_several_tables
 from .groups import ABOUT_ROWS, Targets
+from .in_context import AsEstimator, TableRows, fit_in_context, wrapper_digest
 from .inputs import Inputs, digest, label, state
 from .programs import ProgramError, check_command, run_program
 from .targets import Target
@@ -98,6 +99,16 @@ class Method:
     def allows_nan(self) -> bool:
         return self._found.allows_nan
 
+    @property
+    def lags(self) -> Any:
+        """None for a control, and for a method from elsewhere, which may model time itself."""
+        if self.settings.lags is not None or not self.ours or self.settings.told:
+            return self.settings.lags
+        return None if self.target.code.__module__.endswith(".controls") else "auto"
+
+    def with_lags(self, lags: Any) -> "Method":
+        return replace(self, settings=replace(self.settings, lags=lags))
+
     def accepts(self, parameter: str) -> bool:
         return parameter in self._found.parameters
 
@@ -138,22 +149,47 @@ class Method:
         names: Sequence[Any] | None = None,
         groups: Any = None,
         targets: Targets | None = None,
+        table_rows: TableRows | None = None,
+        remote: Callable[..., Estimate] | None = None,
         **extra_params: Any,
     ) -> Estimate:
         """Fit X in this process. `told` is the part of the truth that a control is given.
 
         `groups` and `targets` are as in a Sample, and go only to a method that asks for them.
+        A method with lags is fitted through `InContext`, and so is any that has `table_rows`.
+        `remote` then makes the fit itself, so that the wrapper can stay in this process.
         """
-        settings, names = self.settings, names or range(X.shape[1])
+        params = {"random_state": seed} if self.accepts("random_state") else {}
+        params |= deepcopy(self.settings.params) | extra_params
+
+        def call(X: Any, **given: Any) -> Estimate:
+            return self._call(X, seed, told, getattr(X, "columns", names), params, **given)
+
+        if not (self.lags or table_rows):
+            return call(X, groups=groups, targets=targets)
+        if self.ours and not self.settings.told and inspect.isclass(self.target.code):
+            inner = self.target.code(**params)
+        else:
+            inner = AsEstimator(
+                remote or call, self._found.asks, self.allows_nan, params.get("knowledge")
+            )
+        return fit_in_context(inner, self.lags, X, names, groups, targets, table_rows)
+
+    def _call(
+        self, X: Any, seed: int, told: object, names: Any, params: dict[str, Any], **given: Any
+    ) -> Estimate:
+        settings, numbers = self.settings, range(X.shape[1])
+        names = numbers if names is None or [*names] == [*numbers] else [*names]
+        params = params | {name: given[name] for name in given.keys() - ABOUT_ROWS}
+        if not (self.target.built_in or "knowledge" in params):  # which needs the names
+            X = np.ascontiguousarray(X)
         if settings.command:
-            graph = run_program(settings.command, settings.params, X, names, seed, groups, targets)
+            about_rows = map(given.get, ABOUT_ROWS)
+            graph = run_program(settings.command, settings.params, X, names, seed, *about_rows)
             return read_estimate(graph, names, settings)
         code = self.target.code
-        params = {"random_state": seed} if self.accepts("random_state") else {}
-        params |= deepcopy(settings.params) | extra_params
         hints = {settings.told: told} if settings.told else {}
-        about_rows = {"groups": groups, "targets": targets}
-        hints |= {name: about_rows[name] for name in self._found.asks}
+        hints |= {name: given.get(name) for name in self._found.asks}
         if not self.ours:
             X, hints = X.copy(), deepcopy(hints)
             random.seed(seed)
@@ -169,7 +205,8 @@ class Method:
         settings = self.settings
         if settings.command:
             check_command(self.name, settings.command, settings.params)
-            return Loaded()
+            words = " ".join(settings.command)
+            return Loaded(asks=tuple(name for name in ABOUT_ROWS if f"{{{name}}}" in words))
         code = self.target.code
         if not hasattr(code, "fit") and (inspect.isclass(code) or not callable(code)):
             raise InputError(f"{settings.target} is a class without a fit(X) method.")
@@ -207,7 +244,8 @@ class Method:
         settings, target = self.settings, self.target
         reading = [settings.direction, settings.partly_directed, settings.told]
         code = target.packed.digest if target.packed else target.name
-        return [code, settings.command, settings.params, *reading]
+        lags = [] if settings.lags is None else [settings.lags, settings.lags and wrapper_digest()]
+        return [code, settings.command, settings.params, *reading, *lags]
 
     def _adjusted(self, given: Any, params: dict[str, Any]) -> Any:
         """A copy of an estimator that was passed ready-made. It keeps a seed of its own."""

@@ -243,6 +243,9 @@ def _conditions(drawn: Drawn) -> list[object]:
     """The groups and the targets as plain values, where the data has them."""
     groups, targets = drawn.sample.groups, drawn.sample.targets
     found: list[object] = [] if groups is None else [groups.tolist()]
+    if rows := drawn.table_rows:
+        parts = rows.present, rows.time, *rows.categories.values()
+        found.append([np.asarray(part).tolist() for part in parts])
     if targets is not None:
         found.append(sorted([int(group), *map(int, columns)] for group, columns in targets.items()))
     return found
@@ -257,9 +260,7 @@ def _record(drawn: Drawn) -> DataSet:
     truth = record.truth.without_own_past()
     arcs = truth.edges[["source", "target", "lag"] if truth.lags else ["source", "target"]].tolist()
     rounded = np.round(mantissas * 2**20).astype(int).tolist(), exponents.tolist()
-    return replace(
-        record, digest=digest([record.names, arcs, len(X), rounded])[:16]
-    )
+    return replace(record, digest=digest([record.names, arcs, len(X), rounded])[:16])
 
 
 class _Bar(tqdm):  # type: ignore[type-arg]

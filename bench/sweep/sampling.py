@@ -13,6 +13,7 @@ import numpy as np
 from .. import networks
 from ..config.data_models import Settings, data_model
 from ..errors import InputError
+from ..methods.in_context import TableRows
 from ..methods.targets import from_source
 from ..store.records import DataKey, DataSet
 from .sources import Source, TableSource
@@ -28,11 +29,13 @@ class Drawn:
     sample: networks.Sample
     method_seed: int
     weighted: bool
+    table_rows: TableRows | None = None  # if a real table has anything beside complete numbers
 
     @property
     def about_rows(self) -> dict[str, Any]:
-        """The groups and the targets, where the data has them."""
-        parts = {"groups": self.sample.groups, "targets": self.sample.targets}
+        """The groups, the targets and a table's other columns, where the data has them."""
+        parts: dict[str, Any] = {"groups": self.sample.groups, "targets": self.sample.targets}
+        parts["table_rows"] = self.table_rows
         return {name: part for name, part in parts.items() if part is not None}
 
     def record(self) -> DataSet:
@@ -75,7 +78,8 @@ class Sampler:
         seed = seed_of(self.seed, key.network, key.n, key.repetition)
         method_seed = seed_of(seed, "method")
         if isinstance(source, TableSource):
-            return Drawn(_subsample(source, key.n, seed), method_seed, weighted=False)
+            sample, about = _subsample(source, key.n, seed)
+            return Drawn(sample, method_seed, False, about)
         graph, settings = source.graph, self.models[key.data]
         if isinstance(graph, str):
             graph = networks.load(graph, seed_of(self.seed, key.network, key.repetition))
@@ -141,22 +145,31 @@ def _with_truth_of(text: str, made: networks.Sample, given: networks.Sample) -> 
     return replace(given, truth=truth, groups=groups, targets=made.targets)
 
 
-def _subsample(table: TableSource, n: int, seed: int) -> networks.Sample:
+def _subsample(table: TableSource, n: int, seed: int) -> tuple[networks.Sample, TableRows | None]:
     X, names, groups = table.sample.X, table.sample.names, table.sample.groups
     rng = np.random.default_rng(seed)
     if table.series:
         rows = rng.integers(len(X) - n + 1) + np.arange(n)
     else:
         rows = rng.choice(len(X), n, replace=False)
+        rows = np.sort(rows) if n == len(X) else rows
+    places = np.flatnonzero(table.table_rows.present)[rows]
+    if table.series or n == len(X):
+        about = table.table_rows.take(np.arange(places[0], places[-1] + 1))
+    else:
+        about = table.table_rows.take(places)._replace(time=None)
+    is_plain = about.time is None and groups is None and not about.categories
+    is_plain = is_plain and about.present.all() and not np.isnan(X[rows]).any()
     columns = rng.permutation(len(names))
     place, targets = np.argsort(columns).tolist(), table.sample.targets
-    return networks.Sample(
+    sample = networks.Sample(
         X[np.ix_(rows, columns)],
         table.sample.truth.reordered(columns),
         tuple(names[column] for column in columns),
         None if groups is None else groups[rows],
         targets and {group: tuple(place[i] for i in part) for group, part in targets.items()},
     )
+    return sample, None if is_plain else about
 
 
 def _random_order(arcs: Any, seed: int) -> list[int]:

@@ -16,6 +16,7 @@ from ..config.request import Request
 from ..config.schema import Config, TableSettings, checked
 from ..errors import InputError, unknown
 from ..methods.groups import read_groups
+from ..methods.in_context import TableRows
 
 _FILES = ("file", "truth", "groups", "targets")
 
@@ -34,6 +35,7 @@ class TableSource:
     sample: networks.Sample
     series: bool
     settings: dict[str, Any]  # empty for a table that ships with the package
+    table_rows: TableRows
 
     @property
     def nodes(self) -> int:
@@ -132,7 +134,9 @@ def _table(name: str, values: object, near: Path | None) -> TableSource:
             raise InputError(f"{error} A table of your own needs a file and its truth.")
         shipped = networks.load_table(name)
         print(f"{shipped.name}: {shipped.credit}", file=sys.stderr)
-        return TableSource(shipped.name, shipped.sample, shipped.series, {})
+        sample = shipped.sample
+        about = TableRows(np.ones(len(sample.X), bool), {}, None, sample.groups, True)
+        return TableSource(shipped.name, sample, shipped.series, {}, about)
 
     settings = asdict(checked(TableSettings, values, f"tables.{name}"))
     settings |= {key: find_file(settings[key], near) for key in _FILES if settings[key]}
@@ -141,13 +145,14 @@ def _table(name: str, values: object, near: Path | None) -> TableSource:
     groups_file, targets_file = options.pop("groups"), options.pop("targets")
     read = tables.from_file(file, **options)
     frame, notes = read.frame.select_dtypes("number"), list(read.notes)
-    if left_out := ", ".join(read.frame.columns.difference(frame.columns)):
-        notes.append(f"Columns of categories are left out: {left_out}.")
-    names = tuple(frame.columns)
+    names, whole = tuple(frame.columns), read.with_gaps
+    categories = {str(k): whole[k].cat.codes.to_numpy() for k in whole if k not in names}
+    if categories:
+        notes.append(f"Categories are allowed for, but not scored: {', '.join(categories)}.")
     graph = _truth(truth, names, notes)
     groups, targets = read_groups(groups_file, targets_file, names, len(read.kept))
     groups = read.groups if groups is None else groups
-    order = algorithms.time_order(read.with_gaps, read.groups if targets else groups, read.time)
+    order = algorithms.time_order(whole, read.groups if targets else groups, read.time)
     if graph.lags:
         if series is False:
             raise InputError(f"{truth} has lags, so the rows of {file} must stay a series.")
@@ -156,11 +161,13 @@ def _table(name: str, values: object, near: Path | None) -> TableSource:
         notes.append("The rows look like a time series, so each subsample is a window of them.")
     for note in notes:
         print(f"{file}: {note}", file=sys.stderr)
-    rows = order if series and order is not None else np.flatnonzero(read.kept)
-    X = read.with_gaps[list(names)].to_numpy(float)[rows]
+    rows = order if series and order is not None else np.arange(len(whole))
+    about = TableRows(read.kept, categories, read.time, groups).take(rows)
+    rows = rows[about.present]
+    X = whole[list(names)].to_numpy(float)[rows]
     sample = networks.Sample(X, graph, names, None if groups is None else groups[rows], targets)
     given = {key: value for key, value in settings.items() if value is not None}
-    return TableSource(name, sample, series, given | {"series": series})
+    return TableSource(name, sample, series, given | {"series": series}, about)
 
 
 def _truth(file: str, names: tuple[str, ...], notes: list[str]) -> networks.Graph:

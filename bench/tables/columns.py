@@ -94,7 +94,7 @@ def checked(
     time, groups, found = row_labels(columns, dates)
     columns |= {} if named else found
     if time is not None:
-        time = pd.Series(time).ffill().bfill().to_numpy(float)
+        time = np.asarray(pd.Series(time).ffill().bfill(), np.float64)
     labels = [name for name in names if columns[name].kind in ("time", "identifier")]
     if len(names) - len(labels) < 2 or 2 < len(labels) == len(names):  # as in a table of ranks
         columns |= {name: read(name, True) for name in labels}

@@ -27,7 +27,7 @@ def row_labels(columns: dict[str, Column], dates: Floats | None) -> RowLabels:
     """`dates` come from a column that was not chosen."""
     whole = {name: c.values for name, c in columns.items() if _is_whole(c)}
     levels = {n: c.values.codes for n, c in columns.items() if isinstance(c.values, pd.Categorical)}
-    times = {
+    times: dict[Any, Floats] = {
         (n,): c.values for n, c in columns.items() if c.kind == "time" and c.values is not None
     }
     times |= {} if dates is None else {(): dates}
@@ -98,7 +98,7 @@ def _calendars(whole: dict[str, Floats], times: dict[Any, Floats]) -> dict[Any, 
     found = {names: list(values.values())} if len(names) > 1 else {}
     clock = [whole[parts[part]] for part in _CALENDAR[5:] if part in parts]
     for dated, time in times.items() if clock else ():
-        found[*dated, *names] = [np.unique_inverse(time).inverse_indices, *clock]
+        found[*dated, *names] = [np.unique_inverse(time).inverse_indices.astype(float), *clock]
     moments = {}
     for key, (time, *finer) in found.items():
         for part in finer:

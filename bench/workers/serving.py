@@ -21,6 +21,7 @@ import cloudpickle
 import numpy as np
 
 from ..errors import InputError
+from ..methods.in_context import load_wrapper
 from ..methods.inputs import Inputs
 from ..methods.loading import load_ours, load_watched
 from ..methods.method import FitError, Loaded, Method, end_stray_child
@@ -62,6 +63,7 @@ class Answer:
     partly_directed: bool = False
     inputs: Inputs | None = None  # on the wire, None if they are as at the last answer
     model: bytes | None = None  # pickled
+    in_context: Any = None  # see Estimate
 
 
 def serve(pipe: Connection, scratch: Path) -> None:
@@ -132,7 +134,15 @@ class _Server:
 
     def fit(self, key: str, told: Any, request: Fits) -> Answer:
         method, X = self._methods[key], request.X
-        if isinstance(X, np.ndarray) and not method.allows_nan and np.isnan(X).any():
+        is_real = "table_rows" in request.options
+        if is_real or (method.lags and not method.ours):
+            load_wrapper()
+        if (
+            not is_real
+            and isinstance(X, np.ndarray)
+            and not method.allows_nan
+            and np.isnan(X).any()
+        ):
             X = np.where(np.isnan(X), np.nanmean(X, axis=0), X)
         # Windows does not count the CPU time of a process's children.
         clock = time.perf_counter if method.settings.command and os.name == "nt" else _cpu_seconds
@@ -143,10 +153,11 @@ class _Server:
         if isinstance(outcome, FitError):
             return Answer(seconds, outcome, inputs=inputs)
         graph = outcome.graph, outcome.order, outcome.probabilities, outcome.partly_directed
+        in_context = outcome.in_context if request.with_model else None
         model = (
             _pickled(outcome.model) if request.with_model and outcome.model is not None else None
         )
-        return Answer(seconds, None, *graph, inputs, model)
+        return Answer(seconds, None, *graph, inputs, model, in_context)
 
     def _watch(self, request: Load) -> Recorder:
         """The code is imported once, however many settings of it come."""

@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from .. import algorithms
 from ..errors import InputError
 from ..methods.estimates import Estimate
+from ..methods.in_context import TableRows
 from ..methods.loading import load_ours
 from ..methods.method import FitError, Method
 from ..methods.targets import from_source
@@ -25,21 +27,42 @@ def prepare(method: Method, progress: bool) -> None:
 
 
 def fit_table(
-    method: Method, table: Any, seed: int, waiting: Callable[[], object] = int, **params: Any
+    method: Method,
+    table: Any,
+    seed: int,
+    waiting: Callable[[], object] = int,
+    rows: TableRows | None = None,
+    **params: Any,
 ) -> Estimate:
     """The estimate with its fitted model. `waiting` is called now and then while a worker fits.
 
     Raises InputError if the method refuses the table or its answer is no graph, else FitError.
     """
-    if _stays_here(method):
-        outcome = method.fit(table, seed, **params)
-    else:
+    rows = rows or TableRows(np.ones(len(table), bool), {})
+
+    def in_worker(method: Method, table: Any, **params: Any) -> Estimate | FitError:
         with Pool(1, one_thread=False) as pool:
             for answers in pool.run([_task(method, table, seed, params, with_model=True)]):
                 waiting()
                 for _, answer in answers:
                     outcome = _estimate(method, answer)
         dismiss({method.family})
+        return outcome
+
+    def remote(table: Any, **given: Any) -> Estimate:
+        return _raised(in_worker(method.with_lags(0), table, **params | given))
+
+    if not method.ours:  # its worker is spared the seconds that the wrapper's imports take
+        try:
+            return method.estimate(table, seed, table_rows=rows, remote=remote, **params)
+        except algorithms.DataError as error:
+            raise InputError(str(error)) from error
+    if _stays_here(method):
+        return _raised(method.fit(table, seed, table_rows=rows, **params))
+    return _raised(in_worker(method, table, table_rows=rows, **params))
+
+
+def _raised(outcome: Estimate | FitError) -> Estimate:
     if isinstance(outcome, FitError):
         raise InputError(str(outcome)) if outcome.refused else outcome
     return outcome
@@ -65,10 +88,7 @@ def _stays_here(method: Method) -> bool:
 def _task(
     method: Method, table: Any, seed: int, params: dict[str, Any], with_model: bool = False
 ) -> Task:
-    # Other people's methods get an array, as in a sweep, unless knowledge needs the names.
-    X = table if method.target.built_in or "knowledge" in params else np.ascontiguousarray(table)
-    options = {"names": list(getattr(table, "columns", [])), **params}
-    return Task(X, seed, [Job(method, None, method.settings.timeout)], options, with_model)
+    return Task(table, seed, [Job(method, None, method.settings.timeout)], params, with_model)
 
 
 def _estimate(method: Method, answer: Answer) -> Estimate | FitError:
@@ -80,4 +100,5 @@ def _estimate(method: Method, answer: Answer) -> Estimate | FitError:
         with from_source():
             method.target.code  # noqa: B018 - the model's class must be imported first
             model = pickle.loads(answer.model)
-    return Estimate(answer.graph, answer.order, answer.probabilities, model, answer.partly_directed)
+    found = answer.graph, answer.order, answer.probabilities, model, answer.partly_directed
+    return Estimate(*found, answer.in_context)

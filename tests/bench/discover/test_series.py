@@ -232,3 +232,40 @@ def test_scores_take_an_edge_at_any_lag_and_pass_over_an_unnamed_category(sites,
         found = run(data, truth=tmp_path / truth)
         assert found.scores["f1"] == 1
         assert sorted(found.edges.verdict) == ["", "", "right"]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("season", set()),
+        ("quarters", set()),
+        ("replicates", {("feed", "gain", 1)}),
+        ("hourly", {("temp", "smog", 1)}),
+        ("sawtooth", {("ads", "sales", 1)}),
+    ],
+)
+def test_series_as_people_save_them(name, expected):
+    found = run(LAGGED.with_name(f"{name}.csv"), "annealed")
+    assert found.lags
+    between = found.edges.query("source != target").set_index(["source", "target", "lag"])
+    assert set(between.index[between.sure]) == expected
+    assert expected or between.empty
+
+
+def test_households_are_no_series():
+    assert not run(LAGGED.with_name("couples.csv"), "annealed").lags
+    homes = np.cumsum(np.random.default_rng(1).random(1000) < 0.35)
+    assert not is_series(noise(1000) + noise(1000, 1).to_numpy()[homes])
+
+
+def test_wild_cells_leave_a_series_one():
+    frame = noise().ewm(alpha=0.1).mean()
+    assert is_series(frame.mask(np.random.default_rng(1).random(frame.shape) < 0.02, 30))
+
+
+def test_short_units_make_no_weak_lag_sure():
+    frame = noise(2000) + np.repeat(noise(400, 1).to_numpy(), 5, axis=0)
+    frame.b += frame.a.shift(fill_value=0)
+    found = run(frame.assign(day=np.tile(range(5), 400), who=np.repeat(range(400), 5)), "annealed")
+    assert ("a", "a", 1) in arrows(found)
+    assert found.edges[found.edges.sure][["source", "target"]].to_numpy().tolist() == [["a", "b"]]
