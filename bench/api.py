@@ -29,6 +29,7 @@ def run(
     config: str | Path | None = None,
     config_dir: str | Path | None = None,
     simulator: str | Callable[..., Any] | None = None,
+    refit: str | Sequence[str] = (),
     metric: str | Metric = "f1",
     x: str | None = None,
     style: str | None = None,
@@ -50,6 +51,8 @@ def run(
     simulator : callable or str, optional
         `simulator(truth, n, rng)` returns the n × p data for the p × p weights `truth`, or
         a `networks.Sample`.
+    refit : str or list of str, optional
+        The names of methods whose stored fits are ignored.
     metric : str or callable
         The score that figures, tables and tests show: a column of the scores, or a function
         `metric(truth, estimate)` of two p × p matrices, which adds a column.
@@ -93,7 +96,7 @@ def run(
     config_file, config_dir = (os.fspath(path) if path else None for path in (config, config_dir))
     request = Request(config_dir=config_dir, values=_plain(keys), config_file=config_file)
     view = view_of(metric, x, style, svg)
-    plan = make_plan(request, passed)
+    plan = make_plan(request, passed, [refit] if isinstance(refit, str) else refit)
     folder = plan.folder(out)
     if report:
         results, _ = run_and_report(plan, folder, view, progress)

@@ -13,7 +13,9 @@ from .config.conf_files import PUBLISHED, Undefined
 from .config.method_settings import Catalogue
 from .config.request import Request
 from .errors import InputError
-from .store.records import DataKey, Results
+from .store.records import DataKey, DataSet, Results
+from .sweep.data_sets import record_of
+from .sweep.joining import same_data
 from .sweep.plan import Plan, configure, make_plan
 from .sweep.running import own_fits
 from .sweep.stored_runs import open_run, repeatable_config
@@ -41,6 +43,7 @@ def check(
         plan = make_plan(Request([*_FIXED_PART, *overrides], config_dir=config_dir))
         then, trials, whole = pd.read_csv(PUBLISHED / "scores.csv"), [], False
     _refuse_other_fits(plan, then, whole)
+    _refuse_other_data(plan, then, stored.data_sets if baseline else {})
     with TemporaryDirectory(prefix="lingam-bench-") as scratch:
         now = score_table(own_fits(plan, Path(scratch), trials=trials), effects=False)
     own = {name: method.settings.tolerance for name, method in plan.methods.items()}
@@ -89,6 +92,20 @@ def _refuse_other_fits(plan: Plan, baseline: pd.DataFrame, whole: bool) -> None:
             raise InputError(
                 f"{problem} {name} on {DataKey(*key).place}. "
                 "Narrow the check with key=value, or run the baseline again."
+            )
+
+
+def _refuse_other_data(plan: Plan, baseline: pd.DataFrame, kept: Mapping[DataKey, DataSet]) -> None:
+    """On other data, F1 moves through no fault of a method."""
+    rows = baseline[[*DataKey._fields, "data_set"]].itertuples(index=False)
+    digests = {DataKey(*key): digest for *key, digest in rows}
+    for key in dict.fromkeys(fit.key for fit in plan.planned()):
+        now = record_of(plan.sampler.draw(key))
+        if not same_data(kept.get(key) or replace(now, digest=digests[key]), now):
+            raise InputError(
+                f"The data of {key.place} is not the baseline's, so no method can be judged. "
+                "A table, a simulator, a network's weights or NumPy's random numbers must have "
+                "changed. Undo that, or run the baseline again."
             )
 
 

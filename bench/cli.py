@@ -132,6 +132,9 @@ def _run(parser: ArgumentParser) -> None:
         "results folder, and show them beside its methods",
     )
     parser.add_argument(
+        "--refit", metavar="NAME", action="append", default=[], help="ignore a method's stored fits"
+    )
+    parser.add_argument(
         "--dry-run", action="store_true", help="show the config and what would be computed"
     )
     _data_arguments(parser)

@@ -75,6 +75,8 @@ def score_table(
                     found[names[-1]] = _call(metric, data_set, fit)
             elif fit.status in FAILED:
                 found = scorer.of_failure()
+            if not fit.pairs_known:
+                found["confounded_f1"] = nan
             scores[:, place] = [found.get(name, nan) for name in names]
 
     keys, tasks, sizes, start = [], [], [], 0

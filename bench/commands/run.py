@@ -15,7 +15,7 @@ from .discover import table_options
 
 def main(args: Namespace) -> int:
     view = view_of(args.metric, args.x, args.style, args.svg)
-    plan = make_plan(request_from(args))
+    plan = make_plan(request_from(args), refit=args.refit)
     folder = plan.folder(args.out)
     if args.dry_run:
         print(preview(plan, folder))

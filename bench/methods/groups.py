@@ -1,5 +1,6 @@
 """Each row's group, and what each group sets, as the two files that programs are given."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -53,13 +54,42 @@ def read_groups(
 
 
 def _read(file: str, kind: str) -> list[tuple[str, ...]]:
-    text, header = networks.read_text(Path(file).expanduser())[0].strip(), _HEADERS[kind]
-    lines = text.split("\n")
-    separator = next((mark for mark in networks.SEPARATORS.values() if mark in lines[0]), ",")
-    rows = [tuple(map(str.strip, row)) for _, row in networks.split_lines(lines, separator)]
-    if tuple(map(str.lower, rows[0])) != header:
-        raise InputError(f"{file} must start with the header '{','.join(header)}'.")
-    for line, row in enumerate(rows, 1):
-        if len(row) != len(header) or not all(row):
-            raise InputError(f"Line {line} of {file} does not fit the header '{','.join(header)}'.")
-    return rows[1:]
+    """The cells under the header's names, wherever they stand among titles and other columns."""
+    from ..tables.binary import read_sheet, read_typed  # only here, as no worker needs Arrow
+    from ..tables.grid import MAX_HEADING_LINES, text_grid
+    from ..tables.numbers import shown
+
+    path, header = Path(file).expanduser(), _HEADERS[kind]
+    try:
+        if path.suffix.lower() in (".xlsx", ".xlsm"):
+            grid = read_sheet(path, None)[0]
+        else:
+            frame = read_typed(path)
+            text = networks.read_text(path)[0] if frame is None else frame.to_csv(index=False)
+            grid = text_grid(text, _separator(text.split("\n")[:MAX_HEADING_LINES], header))[0]
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from error
+    rows = (_titles(grid.row(index)) for index in range(min(len(grid), MAX_HEADING_LINES)))
+    at, titles = next(((k, row) for k, row in enumerate(rows) if {*header} <= {*row}), (0, []))
+    if not titles or any(titles.count(name) > 1 for name in header):
+        raise InputError(f"{file} must have a header that names '{','.join(header)}' once.")
+    columns = (grid.column(titles.index(name), at + 1).to_pylist() for name in header)
+    found = [tuple(map(shown, row)) for row in zip(*columns, strict=True)]
+    for index, row in enumerate(found, at + 1):
+        is_long = grid.widths[index] > len(titles) and any(grid.row(index)[len(titles) :])
+        if is_long or not all(row):
+            raise InputError(f"Line {grid.lines[index]} of {file} does not fit its header.")
+    return found
+
+
+def _separator(lines: list[str], header: tuple[str, ...]) -> str:
+    """The one that parts the header's names. The labels below may hold any of the others."""
+    for name in ("comma", "tab", "semicolon", "bar", "space"):
+        mark = r"\s" if name == "space" else re.escape(networks.SEPARATORS[name])
+        if any({*header} <= {*_titles(re.split(mark, line))} for line in lines):
+            return name
+    return "comma"
+
+
+def _titles(cells: list[str]) -> list[str]:
+    return [cell.strip('#" ').lower() for cell in cells]

@@ -3,6 +3,7 @@
 Inputs map a label to a state:
 
 - `file:PATH`, relative to the working folder: a digest of the contents
+- `named:PATH`: the same, for a file that other code is handed, and may as well write
 - `installed:PATH`, inside site-packages, and `bench:PATH`, inside this package: the same
 - `library:NAME`: the version of one of the large libraries
 - `module:NAME`: the label of the file that `import NAME` finds
@@ -12,6 +13,7 @@ import hashlib
 import json
 import os
 import re
+import sys
 import sysconfig
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -19,11 +21,15 @@ from contextlib import suppress
 from functools import cache
 from importlib import metadata
 from importlib.machinery import PathFinder
+from itertools import pairwise
 from pathlib import Path
 
 Inputs = dict[str, str]
 
-ABSENT = "absent"
+ABSENT, WRITTEN = (
+    "absent",
+    "written",
+)  # the second is told once of a file that is no input after all
 # Too large to read at every start, and nobody edits them: their versions stand for them.
 LIBRARIES = {"sklearn": "scikit-learn"} | {
     name: name
@@ -32,7 +38,7 @@ LIBRARIES = {"sklearn": "scikit-learn"} | {
         *("pyarrow", "scipy", "statsmodels", "sympy", "tensorflow", "torch"),
     )
 }
-CODE_SUFFIXES = {".jar", ".jl", ".js", ".m", ".pl", ".py", ".r", ".rb", ".sh"}
+_CODE_SUFFIXES = {".jar", ".jl", ".js", ".m", ".pl", ".py", ".r", ".rb", ".sh"}
 _MAX_SCRIPT_BYTES = 1_000_000
 
 _PACKAGE = Path(__file__).parents[1]
@@ -82,6 +88,15 @@ def is_own(path: str | None) -> bool:
     return bool(path) and (label(str(path), os.sep) or "").startswith("file:")
 
 
+def is_script(path: str | Path) -> bool:
+    return Path(path).suffix.lower() in _CODE_SUFFIXES
+
+
+def state_of_file(name: str, path: str) -> str:
+    kind, _, rest = name.partition(":")
+    return version(rest) if kind == "library" else file_digest(Path(path))
+
+
 def state(name: str, folder: str, search_path: Sequence[str]) -> str:
     """What a label stands for now."""
     kind, _, rest = name.partition(":")
@@ -90,7 +105,9 @@ def state(name: str, folder: str, search_path: Sequence[str]) -> str:
     if kind == "module":
         spec = PathFinder.find_spec(rest, search_path)
         return (label(spec.origin, folder) or "") if spec and spec.origin else ABSENT
-    places = {"file": [folder], "bench": [str(_PACKAGE.parent)]}.get(kind, search_path)
+    places = {"file": [folder], "named": [folder], "bench": [str(_PACKAGE.parent)]}.get(
+        kind, search_path
+    )
     digests = (file_digest(Path(place, rest)) for place in places)
     return next((found for found in digests if found != ABSENT), ABSENT)
 
@@ -107,17 +124,23 @@ def imported_names(source: bytes) -> set[str]:
     }
 
 
-def named_files(words: Iterable[str], folders: Sequence[Path]) -> set[Path]:
-    """The files among `words`, and those that the user's scripts among them name in turn."""
+def named_files(given: Iterable[object], folders: Sequence[Path]) -> set[Path]:
+    """The files among the given words, and those that the user's scripts among them name."""
+    words = [os.fsdecode(word) for word in given if isinstance(word, str | bytes | os.PathLike)]
     found: set[Path] = set()
-    pending = [(word, "", folders) for word in words]
+    pending = [(name, "", folders) for word in words for name in (word, word.rpartition("=")[2])]
+    importable = [*folders, *map(Path, sys.path)]
+    pending += [(word, ".py", importable) for flag, word in pairwise(words) if flag == "-m"]
     while pending:
         word, suffix, places = pending.pop()
         for file in _files_called(word, suffix, places):
             if file not in found:
                 found.add(file)
-                is_script = file.suffix.lower() in CODE_SUFFIXES and is_own(str(file))
-                if is_script and file.stat().st_size < _MAX_SCRIPT_BYTES:
+                if (
+                    is_script(file)
+                    and is_own(str(file))
+                    and file.stat().st_size < _MAX_SCRIPT_BYTES
+                ):
                     near = [file.parent, *folders]
                     pending += [(word, file.suffix, near) for word in _words(file)]
     return found
@@ -142,6 +165,14 @@ def _files_called(word: str, suffix: str, folders: Sequence[Path]) -> Iterator[P
 
 def _is_file(path: Path) -> bool:
     return os.path.isfile(path)  # noqa: PTH113 - never raises, whatever the name
+
+
+def changed_at(path: str | Path) -> float:
+    """No program can set a file's change time back, but Windows has the creation time there."""
+    if not _is_file(Path(path)):
+        return 0.0
+    found = Path(path).stat()
+    return found.st_mtime if os.name == "nt" else found.st_ctime
 
 
 def file_digest(file: Path) -> str:

@@ -4,6 +4,7 @@ import importlib
 import inspect
 import re
 import sys
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -21,6 +22,7 @@ from .programs import warm_up_reader
 from .recorder import Recorder
 
 _NUMERICAL_LIBRARIES = ("scipy", "scikit-learn", "numba")
+_INSTALLED_SOURCE = re.compile(r"installed:(\w+).*\.py")
 _MAX_SENT_BYTES = 10_000_000  # of one file that a method names
 
 _distributions = cache(metadata.packages_distributions)
@@ -48,7 +50,7 @@ def load_watched(methods: list[Method], recorder: Recorder, progress: bool) -> l
         sys.path[:0] = target.roots  # as when Python runs the file itself
     recorder.search_path = recorder.search_path or [str(Path(p).absolute()) for p in sys.path]
     for method in methods:
-        recorder.give(method.settings.params.values())
+        recorder.give([*method.settings.params.values()])
         _warm_up(method, progress)
     if command := settings.command:
         recorder.give([*command, which(command[0])], keep=True)
@@ -68,11 +70,25 @@ def load_watched(methods: list[Method], recorder: Recorder, progress: bool) -> l
     return [Loaded(each.parameters, each.allows_nan, each.asks, *found) for each in described]
 
 
+def installed_code(method: Method) -> dict[str, str]:
+    """A digest of each installed package that the method names, without the large libraries."""
+    assert method.loaded
+    settings, files = method.settings, defaultdict[str, dict[str, str]](dict)
+    names = {name for source in method.loaded.sources.values() for name in imported_names(source)}
+    names |= {method.target.module, settings.requires.module if settings.requires else ""}
+    tops = {name.partition(".")[0] for name in (*names, *(settings.command or ()))}
+    for name, found in method.loaded.inputs.items():
+        if (match := _INSTALLED_SOURCE.fullmatch(name)) and match[1] in tops:
+            files[match[1]][name.replace("\\", "/")] = found
+    return {top: digest(found) for top, found in files.items()}
+
+
 def files_to_send(method: Method) -> dict[str, bytes]:
     """By path, the user's files that a machine without this disk is likely to need."""
     assert method.loaded
     folder = method.target.folder
-    known = [name[5:] for name in method.loaded.inputs if name.startswith("file:")]
+    labels = (name.partition(":") for name in method.loaded.inputs)
+    known = [path for kind, _, path in labels if kind in ("file", "named")]
     roots = [Path(place) for place in method.loaded.search_path if is_own(f"{place}/x")]
     return {
         str(file): file.read_bytes()

@@ -109,16 +109,20 @@ class _Contents:
             return self._inside_function(item)
         if isinstance(item, property):
             return [item.fget, item.fset]
-        if callable(item) and hasattr(item, "__wrapped__"):  # a cache, or Numba's dispatcher
+        # A cache, or a library's compiler. Any other wrapper may hold settings of its own.
+        maker = type(item).__module__.partition(".")[0]
+        if (maker in LIBRARIES or hasattr(type(item), "cache_info")) and hasattr(
+            item, "__wrapped__"
+        ):
             return [item.__wrapped__]
         if isinstance(item, classmethod):
             return [item.__func__]
         try:
             recipe = item.__reduce_ex__(4)
         except Exception:  # a lock or an open file holds no setting
-            return []
+            recipe = ""
         if isinstance(recipe, str):
-            return [recipe]
+            return [getattr(item, "__wrapped__", recipe)] if recipe or callable(item) else []
         return [*recipe[:3], *(list(items or []) for items in recipe[3:5])]
 
     def _inside_function(self, function: FunctionType) -> list[Any]:

@@ -4,17 +4,18 @@ import importlib
 import sys
 import traceback
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.machinery import PathFinder, SourceFileLoader
+from importlib.util import cache_from_source
 from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any, ClassVar
 
 from ..errors import InputError, unknown
-from .inputs import digest, is_own
+from .inputs import changed_at, digest, is_own, label
 from .objects import Packed, pack_object
 
 
@@ -102,22 +103,35 @@ def load_callable(text: str, config_dir: Path | None = None) -> Any:
 
 @contextmanager
 def from_source() -> Iterator[None]:
-    """For running a user's code in this process. The working folder is put back afterwards, and
-    their modules are compiled anew: Python trusts a .pyc after an edit of the same size and time.
-    """
+    """For running a user's code in this process. The working folder is put back afterwards."""
     cached = SourceFileLoader.get_code
-
-    def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
-        if not is_own(loader.path):
-            return cached(loader, name)
-        return loader.source_to_code(loader.get_data(loader.path), loader.path)
-
-    SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
+    import_from_source(lambda _, path: Path(path).read_bytes() if is_own(path) else None)
     try:
         with chdir(Path.cwd()):
             yield
     finally:
         SourceFileLoader.get_code = cached  # type: ignore[method-assign]
+
+
+def import_from_source(source_of: Callable[[str, str], bytes | None]) -> None:
+    """From now on, compile what `source_of(module, path)` gives, and any file newer than its .pyc.
+
+    Python itself trusts a .pyc after an edit of the same size and time.
+    """
+    cached = SourceFileLoader.get_code
+
+    def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+        source = source_of(name, path := str(Path(loader.path).absolute()))
+        counts = not (label(path, "") or "library:").startswith("library:")
+        if (
+            source is None
+            and counts
+            and 0 < changed_at(cache_from_source(path)) <= changed_at(path)
+        ):
+            source = loader.get_data(path)
+        return cached(loader, name) if source is None else loader.source_to_code(source, path)
+
+    SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
 
 
 @contextmanager

@@ -19,6 +19,7 @@ from .records import DataKey, DataSet, Fit, MethodInfo, Results, Trial
 
 _COMMIT_SECONDS = 1.0
 _SETTLED = "status IN ('ok', 'inapplicable')"  # other fits are tried again
+_UNKNOWN = "null"  # in place of a fit's confounded pairs
 
 
 class StoredSweep(NamedTuple):
@@ -41,6 +42,7 @@ class Store:
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
         self._inputs: dict[str, int] = {}
+        self._first_sweeps: dict[int, int] | None = None
         self._committed = time.monotonic()
 
     def inputs_of(self, method: str) -> dict[int, dict[str, str]]:
@@ -55,6 +57,33 @@ class Store:
                     WHERE method = ? AND key = ? AND {_SETTLED} ORDER BY fits.id"""
         rows = self._db.execute(query, [method, data]).fetchall()
         return next((number for number, used in rows if used in inputs), None)
+
+    def sizes_of(self, method: str) -> dict[int, tuple[int, int, float]]:
+        """By id, the first sweep of each of a method's fits, its graph's bytes and its seconds."""
+        if self._first_sweeps is None:
+            query = "SELECT fit, min(sweep) FROM members GROUP BY fit"
+            self._first_sweeps = dict(self._db.execute(query))
+        query = "SELECT id, ifnull(length(graph), 0), seconds FROM fits WHERE method = ?"
+        rows = self._db.execute(query, [method])
+        return {fit: (self._first_sweeps.get(fit, 0), size, seconds) for fit, size, seconds in rows}
+
+    def has_two_answers(self, method: str, inputs: set[int]) -> bool:
+        """Whether `add_second_answer` has shown that the method cannot repeat itself."""
+        query = (
+            "SELECT inputs FROM fits WHERE method = ? GROUP BY data_set, inputs HAVING count(*) > 1"
+        )
+        return any(used in inputs for (used,) in self._db.execute(query, [method]))
+
+    def add_second_answer(self, first: int, fit: Fit) -> None:
+        query = """SELECT data_set, method, inputs.inputs FROM fits
+                   JOIN inputs ON inputs.id = fits.inputs WHERE fits.id = ?"""
+        data_set, method, inputs = self._db.execute(query, [first]).fetchone()
+        self.add_fit(data_set, method, inputs, fit)
+
+    def retire(self, method: str, inputs: set[int]) -> None:
+        """The method's fits that had these inputs stay in their sweeps, but are not used again."""
+        query = "UPDATE fits SET inputs = NULL WHERE method = ? AND inputs = ?"
+        self._db.executemany(query, [(method, number) for number in inputs])
 
     def fit_id(self, data_set: int, method: str) -> int | None:
         query = "SELECT id FROM fits WHERE method = ? AND data_set = ?"
@@ -91,9 +120,8 @@ class Store:
             fit.probabilities and fit.probabilities.packed,
         )
         source = data_set, method, self._inputs[inputs] if inputs else None
-        return self._insert(
-            "fits", *source, fit.status, fit.seconds, *estimate, fit.error, _pairs(fit.graph)
-        )
+        pairs = _pairs(fit.graph) if fit.pairs_known else _UNKNOWN
+        return self._insert("fits", *source, fit.status, fit.seconds, *estimate, fit.error, pairs)
 
     def begin(self, sweep: Results, planned: int, members: list[Member]) -> int:
         """Make this the folder's newest sweep, and return its number.
@@ -168,9 +196,8 @@ class Store:
             graph = None if edges is None else _graph(size, edges, pairs)
             probabilities = None if chances is None else Graph(size, chances)
             order = order and tuple(json.loads(order))
-            fits.append(
-                Fit(key, sys.intern(name), status, seconds, graph, order, probabilities, error)
-            )
+            answer = graph, order, probabilities, error, pairs != _UNKNOWN
+            fits.append(Fit(key, sys.intern(name), status, seconds, *answer))
             if partly_directed and name in methods and not methods[name].partly_directed:
                 methods[name] = replace(methods[name], partly_directed=True)
         return replace(sweep, methods=methods, data_sets=data_sets, fits=fits)
@@ -192,7 +219,7 @@ def _pairs(graph: Graph | None) -> str | None:
 
 
 def _graph(size: int, edges: bytes, pairs: str | None) -> Graph:
-    return Graph(size, edges, tuple((a, b) for a, b in json.loads(pairs)) if pairs else ())
+    return Graph(size, edges, tuple((a, b) for a, b in json.loads(pairs) or ()) if pairs else ())
 
 
 @contextmanager

@@ -46,6 +46,8 @@ class MethodInfo:
     grid_of: str | None = None  # the method whose grid it is a setting of
     params: dict[str, Any] = field(default_factory=dict)  # its values of that grid
     digest: str = ""  # of its settings and its own code
+    packages: dict[str, str] = field(default_factory=dict)  # digests of those that it names
+    repeats: bool = True  # unless it has given two answers to one data set
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +62,7 @@ class Fit:
     order: tuple[int, ...] | None = None
     probabilities: Graph | None = None
     error: str | None = None
+    pairs_known: bool = True  # False if it was stored without any confounded pairs that it found
 
 
 @dataclass(frozen=True, slots=True)

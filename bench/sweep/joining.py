@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError
+from ..methods.inputs import digest
 from ..networks import DataModel, is_random
 from ..store.records import DataKey, DataSet, Fit, MethodInfo, Results, Trial
 from .sampling import Sampler
@@ -24,14 +25,29 @@ def join(runs: Mapping[str, Results]) -> Results:
     _refuse_changed_data(runs)
     data_sets: dict[DataKey, DataSet] = {}
     fits: dict[tuple[DataKey, str], Fit] = {}
-    for run in runs.values():
+    owners: dict[tuple[DataKey, str], str] = {}
+    without_pairs = []
+    checked = _repeatable_methods(runs)
+    for name, run in runs.items():
         places = _places(run.data_sets, data_sets)
         for fit in run.fits:
             place = places[fit.key]
             # A run stored before format 3 has the same data without its confounded pairs.
             if place not in data_sets or run.data_sets[fit.key].truth.confounded:
                 data_sets[place] = run.data_sets[fit.key]
-            fits.setdefault((place, fit.algorithm), replace(fit, key=place))
+            first = fits.setdefault((place, fit.algorithm), replace(fit, key=place))
+            owner = owners.setdefault((place, fit.algorithm), name)
+            if owner != name and fit.algorithm in checked and _contradict(first, fit):
+                raise InputError(
+                    f"The method '{fit.algorithm}' found different graphs in {owner} and in {name} "
+                    f"on {fit.key.place}, so they cannot be joined. Run both commands again, "
+                    "or one of them with another name for the method."
+                )
+            if owner == name and not run.data_sets[fit.key].truth.confounded:
+                without_pairs.append((place, fit.algorithm))
+    for place, method in without_pairs:
+        if data_sets[place].truth.confounded:
+            fits[place, method] = replace(fits[place, method], pairs_known=False)
 
     methods: dict[str, MethodInfo] = {}
     versions: dict[str, dict[str, None]] = {}
@@ -97,21 +113,39 @@ def _places(
         ends[key[:3]] = max(ends[key[:3]], key.repetition + 1)
     places = {}
     for key, data_set in new.items():
-        if key in known and _same_data(known[key], data_set):
+        if key in known and same_data(known[key], data_set):
             places[key] = key
             continue
-        same = (k for k in alike[key[:3], data_set.names] if _same_data(known[k], data_set))
+        same = (k for k in alike[key[:3], data_set.names] if same_data(known[k], data_set))
         place = next(same, key._replace(repetition=max(key.repetition, ends[key[:3]])))
         places[key] = place
         ends[key[:3]] = max(ends[key[:3]], place.repetition + 1)
     return places
 
 
+def _repeatable_methods(runs: Mapping[str, Results]) -> set[str]:
+    """Those of the user, whose digests may miss a difference, unless their answers vary anyway."""
+    names: dict[str, bool] = {}
+    for run in runs.values():
+        for name, info in run.methods.items():
+            settings = run.config.get("methods", {}).get(info.grid_of or name, {})
+            is_ours = (settings.get("target") or "").startswith("bench.")
+            names[name] = names.get(name, True) and info.repeats and not is_ours
+    return {name for name, repeats in names.items() if repeats}
+
+
+def _contradict(one: Fit, other: Fit) -> bool:
+    """Before format 3, a fit had no lags or confounded pairs, and two arrowheads were an edge."""
+    if not (one.graph and other.graph) or one.graph.confounded or other.graph.confounded:
+        return False
+    return not np.array_equal(one.graph.summary(), other.graph.summary())
+
+
 def _refuse_changed_data(runs: Mapping[str, Results]) -> None:
     single = [(name, run) for name, run in runs.items() if not run.config.get("joined")]
     for (name, run), (other_name, other) in combinations(single, 2):
         for key in run.data_sets if run.config["seed"] == other.config["seed"] else []:
-            if key in other.data_sets and not _same_data(run.data_sets[key], other.data_sets[key]):
+            if key in other.data_sets and not same_data(run.data_sets[key], other.data_sets[key]):
                 raise InputError(
                     f"{name} and {other_name} have the same seed but different data on "
                     f"{key.network} ({key.data}), n = {key.n}. A table, a simulator or NumPy's "
@@ -137,9 +171,15 @@ def _meanings(run: Results) -> dict[str, object]:
         f"The method '{name}'": (info.digest, info.partly_directed, info.told)
         for name, info in run.methods.items()
     }
+    for name, info in run.methods.items():
+        for package, code in info.packages.items():
+            meanings[f"The package {package}, which '{name}' uses,"] = code
     for trial in run.tuning:
         if trial.chosen:
-            meanings[f"The setting chosen for '{trial.algorithm}' at n = {trial.n}"] = trial.params
+            choice = f"The setting chosen for '{trial.algorithm}' at n = {trial.n}"
+            meanings[choice] = digest(
+                trial.params
+            )  # 1 equals 1.0 and True, but their digests differ
     for label, model in run.config["data_models"].items():
         settings = asdict(DataModel()) | model  # an earlier release knew fewer settings
         settings["simulator"] = model.get("simulator", "").rpartition(":")[2]
@@ -167,7 +207,7 @@ def arcs_of(data_set: DataSet) -> list[tuple[str, str]]:
     return [(names[j], names[i]) for i, j in np.argwhere(data_set.truth.summary()).tolist()]
 
 
-def _same_data(one: DataSet, other: DataSet) -> bool:
+def same_data(one: DataSet, other: DataSet) -> bool:
     if not any(data_set.digest.startswith("format1-") for data_set in (one, other)):
         return one.digest == other.digest
     # The first format kept no digest of the values, so all that it did keep has to agree.

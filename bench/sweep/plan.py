@@ -3,7 +3,7 @@
 import inspect
 import platform
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from itertools import product
 from pathlib import Path
@@ -15,14 +15,15 @@ from ..config.data_models import data_models
 from ..config.method_settings import Catalogue
 from ..config.request import Request, compose_config
 from ..config.schema import Config, MethodSettings, refuse_repeats
-from ..errors import InputError
+from ..errors import InputError, unknown
 from ..methods.inputs import digest, version
+from ..methods.loading import installed_code
 from ..methods.method import Method, load_method
 from ..methods.targets import load_callable
 from ..store.records import DataKey, MethodInfo, Results
 from ..workers.pool import check_methods
-from .execution import Planned
 from .joining import part_beside
+from .ledger import Planned
 from .sampling import Sampler
 from .sources import Source, TableSource, load_sources, source_keys
 from .stored_runs import open_run, repeatable_config
@@ -57,6 +58,7 @@ class Plan:
     grids: dict[str, list[Setting]]  # of each of those
     beside: Results | None  # fits from another run, to be shown with these
     passed: Passed
+    refit: frozenset[str]  # the keys of methods whose stored fits are ignored
 
     def folder(self, out: str | Path | None) -> Path:
         return Path(out).expanduser() if out else Path("results", self.config.experiment)
@@ -83,6 +85,7 @@ class Plan:
             info = MethodInfo(
                 name, listed.label, settings.partly_directed, settings.told, settings.base
             )
+            info = replace(info, packages=installed_code(grid[0].method))
             if settings.tune and not tuning:
                 methods[name] = replace(info, digest=digest([m.digest for m, _ in grid]))
                 continue
@@ -142,7 +145,7 @@ def plan_data(request: Request) -> Sampler:
     return _sampler(configure(request)[0], request, Passed())
 
 
-def make_plan(request: Request, passed: Passed | None = None) -> Plan:
+def make_plan(request: Request, passed: Passed | None = None, refit: Sequence[str] = ()) -> Plan:
     passed = passed or Passed()
     config, other = configure(request)
     sampler = _sampler(config, request, passed)
@@ -172,8 +175,13 @@ def make_plan(request: Request, passed: Passed | None = None) -> Plan:
     _refuse_too_many(sampler, scored * config.repetitions + tried * config.tuning_repetitions)
     if not any(places(methods, sampler)):
         raise InputError("There is nothing to fit: every network is above the methods' max_nodes.")
-    check_methods(settings)
-    return Plan(request, config, sampler, methods, grids, other, passed)
+    keys = {method.name: [method.key] for method in settings}
+    keys |= {name: [method.key for method, _ in grid] for name, grid in grids.items()}
+    for name in sorted({*refit} - keys.keys()):
+        raise unknown("method to refit:", name, keys)
+    check_methods(settings, timeout=config.timeout)
+    ignored = frozenset(key for name in refit for key in keys[name])
+    return Plan(request, config, sampler, methods, grids, other, passed, ignored)
 
 
 def configure(request: Request) -> tuple[Config, Results | None]:

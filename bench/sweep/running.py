@@ -13,9 +13,11 @@ from joblib import cpu_count
 from ..store.database import save_results
 from ..store.records import Results, Trial
 from . import tuning
-from .execution import Planned, count_missing, make_fits
+from .execution import count_missing, make_fits
 from .joining import join
+from .ledger import Planned
 from .plan import Plan
+from .reuse import Trust
 from .sampling import Sampler
 
 
@@ -36,12 +38,12 @@ def own_fits(
     """Without those of the run beside it. `trials` of the same grids are not made again."""
     trials = tuning.still_valid(plan, trials)
     sampler, planned = tuning.fits_to_make(plan, trials)
+    fit = _fitter(plan, folder, progress, Trust(set(plan.refit)))
     if planned:
         if progress:
             print("Tuning, on data sets of its own.", file=sys.stderr)
-        trials += _tune(plan, sampler, planned, folder, progress)
+        trials += _tune(plan, sampler, planned, fit)
     planned = plan.planned(tuning.chosen_methods(plan, trials))
-    fit = _fitter(plan, folder, progress)
     return fit(
         replace(plan.header(), tuning=trials), planned, plan.sampler.draw, shown=not plan.beside
     )
@@ -50,12 +52,13 @@ def own_fits(
 def preview(plan: Plan, folder: Path) -> str:
     """The resolved config, and how many fits a run would compute."""
     sampler, trying = tuning.fits_to_make(plan, [])
-    untried = count_missing(trying, sampler.draw, folder)
+    untried = count_missing(trying, sampler.draw, folder, plan.refit)
     trials = []
     if trying and not untried:
-        trials = _tune(plan, sampler, trying, folder, progress=False)
+        unchecked = Trust(checked={fit.method_key for fit in trying})
+        trials = _tune(plan, sampler, trying, _fitter(plan, folder, False, unchecked))
     planned = plan.planned(tuning.chosen_methods(plan, trials))
-    missing = count_missing(planned, plan.sampler.draw, folder)
+    missing = count_missing(planned, plan.sampler.draw, folder, plan.refit)
     fits = Counter(fit.algorithm for fit in planned if not isinstance(fit.method, str))
     if trying:
         fits["(tuning)"], missing["(tuning)"] = len(trying), untried.total()
@@ -74,13 +77,12 @@ def worker_count(jobs: int | None) -> int:
 
 
 def _tune(
-    plan: Plan, sampler: Sampler, planned: list[Planned], folder: Path, progress: bool
+    plan: Plan, sampler: Sampler, planned: list[Planned], fit: partial[Results]
 ) -> list[Trial]:
-    fit = _fitter(plan, folder, progress)
     return tuning.judge(plan, fit(plan.header(tuning=True), planned, sampler.draw, shown=False))
 
 
-def _fitter(plan: Plan, folder: Path, progress: bool) -> partial[Results]:
+def _fitter(plan: Plan, folder: Path, progress: bool, trust: Trust) -> partial[Results]:
     config = plan.config
     return partial(
         make_fits,
@@ -89,4 +91,5 @@ def _fitter(plan: Plan, folder: Path, progress: bool) -> partial[Results]:
         timeout=config.timeout,
         scheduler=config.scheduler,
         progress=progress,
+        trust=trust,
     )

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from ..analysis.scores import DATA_SET, FAILED, score_table
 from ..errors import InputError
+from ..methods.inputs import digest
 from ..methods.method import Method
 from ..networks import PAPER_NETWORKS
 from ..store.records import Results, Trial
-from .execution import Planned
+from .ledger import Planned
 from .plan import Plan, places
 from .sampling import Sampler
 from .sources import NetworkSource, Source, load_network
@@ -79,7 +80,8 @@ def still_valid(plan: Plan, trials: Sequence[Trial]) -> list[Trial]:
         for name, method in plan.methods.items()
         if method.settings.tune
     }
-    return [t for t in trials if tried[t.algorithm, t.n] == grids.get(t.algorithm)]
+    valid = {key for key, params in tried.items() if digest(params) == digest(grids.get(key[0]))}
+    return [trial for trial in trials if (trial.algorithm, trial.n) in valid]
 
 
 def chosen_methods(plan: Plan, trials: Iterable[Trial]) -> dict[tuple[str, int], Method]:
@@ -88,5 +90,5 @@ def chosen_methods(plan: Plan, trials: Iterable[Trial]) -> dict[tuple[str, int],
         for trial in trials
         if trial.chosen
         for method, values in plan.grids[trial.algorithm]
-        if values == trial.params
+        if digest(values) == digest(trial.params)  # as 1 equals 1.0 and True
     }

@@ -2,14 +2,17 @@
 
 import logging
 import pickle
+import time
 import warnings
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
 from ..errors import InputError
+from ..methods.inputs import changed_at
 from ..methods.loading import files_to_send
 from ..methods.method import FitError
 from .pool import Answers, Pool
@@ -52,7 +55,7 @@ def run_on_cluster(client: Any, tasks: Iterable[Task]) -> Generator[Answers, Non
     """Yields what has finished, as it does and at least twice a second."""
     from distributed import KilledWorker
 
-    source, held = iter(tasks), 0
+    source, held, started = iter(tasks), 0, time.time()
     pending: dict[Any, Task] = {}
     finished: SimpleQueue[Any] = SimpleQueue()
     files: dict[str, dict[str, bytes]] = {"ours": {}}
@@ -67,7 +70,8 @@ def run_on_cluster(client: Any, tasks: Iterable[Task]) -> Generator[Answers, Non
                 keys = (task.family, *(job.method.key for job in task.jobs))
                 if keys not in methods:
                     # A task's result, unlike scattered data, is made again when its worker dies.
-                    packed = pickle.dumps(([job.method for job in task.jobs], files[task.family]))
+                    sent = [job.method for job in task.jobs], files[task.family], started
+                    packed = pickle.dumps(sent)
                     methods[keys] = _submit(client, bytes, packed)
                 jobs = [(job.told, job.time_limit) for job in task.jobs]
                 future = _submit(
@@ -114,6 +118,13 @@ def _nothing(_: logging.LogRecord) -> bool:
     return False
 
 
+def _has_grown(file: str, sent: bytes, since: float) -> bool:
+    if changed_at(file) < since:
+        return False
+    with Path(file).open("rb") as stream:
+        return stream.read(len(sent)) == sent and bool(stream.read(1))
+
+
 def _fit_all(
     packed: bytes, X: Any, seed: int, calls: list[Any], options: dict[str, Any]
 ) -> list[Answer]:
@@ -121,7 +132,9 @@ def _fit_all(
 
     worker = get_worker()
     dask_task = worker.state.tasks[worker.get_current_task()]
-    methods, files = pickle.loads(packed)
+    methods, files, started = pickle.loads(packed)
+    # A log that this run is adding to must not make a shared disk look like an outdated copy.
+    files = {file: sent for file, sent in files.items() if not _has_grown(file, sent, started)}
     jobs = [Job(method, *call) for method, call in zip(methods, calls, strict=True)]
     answers = []
     with Pool(1) as pool:

@@ -22,7 +22,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..methods.in_context import load_wrapper
-from ..methods.inputs import Inputs
+from ..methods.inputs import Inputs, digest, file_digest
 from ..methods.loading import load_ours, load_watched
 from ..methods.method import FitError, Loaded, Method, end_stray_child
 from ..methods.recorder import Recorder
@@ -104,7 +104,7 @@ def _telling_of_compiling(pipe: Connection) -> Iterator[None]:
 
 class _Server:
     def __init__(self, scratch: Path) -> None:
-        self._scratch = scratch
+        self._scratch = scratch.resolve()  # as the working folder and a program's files are
         self._methods: dict[str, Method] = {}
         self._target: Target | None = None
         self._recorder: Recorder | None = None
@@ -144,6 +144,8 @@ class _Server:
             and np.isnan(X).any()
         ):
             X = np.where(np.isnan(X), np.nanmean(X, axis=0), X)
+        if self._recorder:
+            self._recorder.begin_fit()
         # Windows does not count the CPU time of a process's children.
         clock = time.perf_counter if method.settings.command and os.name == "nt" else _cpu_seconds
         start = clock()
@@ -178,7 +180,9 @@ class _Server:
     def _move_in(self, method: Method, files: dict[str, bytes]) -> str:
         """On another machine: copy the user's files, unless they are there. Returns where to."""
         target, mirror = method.target, self._scratch / "files"
-        is_shared = target.folder.is_dir() and all(Path(file).is_file() for file in files)
+        is_shared = target.folder.is_dir() and all(
+            file_digest(Path(file)) == digest(contents) for file, contents in files.items()
+        )
 
         def moved(path: str | Path) -> Path:
             return Path(path) if is_shared else mirror.joinpath(*Path(path).parts[1:])

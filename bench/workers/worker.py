@@ -236,7 +236,8 @@ def _check_same(first: Loaded, now: Loaded) -> None:
                 f"{name} is {first.versions[name]} here but {now.versions[name]} on a worker."
             )
     for name in first.inputs.keys() & now.inputs.keys():
-        if first.inputs[name] != now.inputs[name] and not name.startswith(("file:", "module:")):
+        is_users = name.startswith(("file:", "named:", "module:"))  # the sweep watches these
+        if first.inputs[name] != now.inputs[name] and not is_users:
             raise InputError(f"A worker finds other code ({name}) than this run began with.")
 
 

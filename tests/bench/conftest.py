@@ -63,7 +63,7 @@ class Project:
         return bench.run(out, report=False, progress=False, **keys)
 
     def calls(self):
-        """The fits since the last time of asking."""
+        """The fits since the last time of asking. A run that uses stored fits repeats one."""
         log = self.folder / "calls.log"
         lines = log.read_text().split() if log.exists() else []
         log.unlink(missing_ok=True)

@@ -79,3 +79,13 @@ def test_a_small_loss_everywhere_trips_but_scatter_does_not():
     (fault,) = compare(then, then.assign(f1=[0.44, 0.41, 0.44, 0.44]), {"m": 0.1})[1]
     assert fault.startswith("m overall: F1 fell")
     assert fault.endswith("most on b, n = 50")
+
+
+def test_changed_data_is_not_blamed_on_the_method(project):
+    project.write("sim.py", "def noise(truth, n, rng):\n    return rng.normal(size=(n, 8))")
+    project.sweep(simulator="sim.py:noise")
+    project.edit("sim.py", "normal", "laplace")
+    project.calls()
+    status, _, err = project.command("check", "--baseline", "out")
+    assert (status, project.calls()) == (2, [])
+    assert "is not the baseline's" in err

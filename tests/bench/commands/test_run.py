@@ -24,7 +24,7 @@ def test_a_run_its_repetition_and_plot(project):
     assert set(pd.read_csv("out/scores.csv")["network"]) == {"réseau (1)"}
 
     again, _, status = run()
-    assert (status, len(project.calls())) == (0, 2)
+    assert (status, len(project.calls())) == (0, 2 + 1)
     assert again == out
 
     scores = Path("out/scores.csv").read_bytes()

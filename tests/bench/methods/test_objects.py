@@ -1,8 +1,11 @@
 """`bench.run` fits the very object that it was given."""
 
 import importlib
+from functools import partial, update_wrapper
 
 import pytest
+
+import bench
 
 MODULE = """
 import multiprocessing
@@ -53,7 +56,8 @@ def test_a_global_that_was_changed_in_memory_counts(project, module):
     assert edges(project, module.by_global) == 28
     module.WEIGHT = 0
     assert edges(project, module.by_global) == 0
-    assert len(project.calls()) == 2
+    assert len(project.calls()) == 2 + 1
+    assert bench.load_results("out").equals(bench.load_results("out", sweep=1))
 
 
 def test_an_edit_counts_once_it_is_imported(project, module):
@@ -67,8 +71,16 @@ def test_an_estimator_keeps_all_its_settings(project, module, kind):
     assert edges(project, getattr(module, kind)()) == 0
     for _ in range(2):
         assert edges(project, getattr(importlib.reload(module), kind)(weight=1)) == 28
-    assert len(project.calls()) == 2
+    assert len(project.calls()) == 2 + 1
 
 
 def test_an_imported_function_can_use_a_process_pool(project, module):
     assert edges(project, module.pooled) == 28
+
+
+def test_wrappers_that_take_one_functions_name_keep_their_own_fits(project, module):
+    def weighted(X, weight=1):
+        return module.graph(weight)
+
+    wrappers = {f"w{w}": update_wrapper(partial(weighted, weight=w), weighted) for w in (0, 1)}
+    assert project.sweep(algorithms=wrappers, repetitions=1)["edges"].tolist() == [0, 28]

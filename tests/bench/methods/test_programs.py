@@ -46,7 +46,7 @@ def test_a_program_is_seeded_and_cached_and_gets_text_as_it_is(project, sweep):
     assert Path("text").read_text() == TEXT
     assert not Path("pwned").exists()
     sweep()
-    assert project.calls() == []
+    assert len(project.calls()) == 1
     project.write("rule.py", "PARENT = 8")
     assert sweep()[["status", "edges"]].values.tolist() == [["ok", 0]] * 2
     assert project.calls() == seeds

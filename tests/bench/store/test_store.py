@@ -29,9 +29,9 @@ def test_a_larger_sweep_reuses_what_is_there(project):
     project.sweep()
     assert len(project.calls()) == 2
     assert len(project.sweep(repetitions=3, sample_sizes=[50, 70])) == 6
-    assert len(project.calls()) == 4
+    assert len(project.calls()) == 4 + 1
     assert len(project.sweep(repetitions=1)) == len(bench.load_results("out")) == 1
-    assert project.calls() == []
+    assert len(project.calls()) == 1
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_a_changed_setting_is_refitted_and_old_fits_are_kept(project, change):
     project.sweep(**change)
     assert len(project.calls()) == 4
     assert project.sweep().equals(first)
-    assert project.calls() == []
+    assert len(project.calls()) == 1
 
 
 def test_editing_a_file_invalidates_that_method_only(project):
@@ -60,7 +60,7 @@ def test_editing_a_file_invalidates_that_method_only(project):
     project.calls()
     project.edit("mine.py", "0.3", "0.4")
     project.sweep(algorithms=methods)
-    assert project.calls() == ["by_variance"] * 2
+    assert project.calls() == ["f", "by_variance", "by_variance"]
 
 
 def test_a_data_set_is_keyed_by_what_it_holds(project, monkeypatch):
@@ -76,7 +76,7 @@ def test_a_data_set_is_keyed_by_what_it_holds(project, monkeypatch):
         return sample
 
     digests = []
-    for scale, fits in (1, 0), (1 + 2e-16, 2), (1.001, 2):
+    for scale, fits in (1, 1), (1 + 2e-16, 2), (1.001, 2):
         monkeypatch.setattr(networks, "simulate", partial(simulate, scale=scale))
         project.sweep(networks=["net.csv"])
         assert len(project.calls()) == fits
@@ -127,7 +127,7 @@ def test_a_method_that_does_not_apply_is_stored_as_such(project):
         project.sweep(algorithms=["picky.py:f"])
     fits = read_results(OUT).fits
     assert [(fit.status, fit.error) for fit in fits] == [("inapplicable", "Too few rows.")] * 2
-    assert len(project.calls()) == 2
+    assert len(project.calls()) == 2 + 1
 
 
 def test_an_undirected_graph_marks_its_method_as_partly_directed(project):
@@ -255,11 +255,15 @@ def test_a_store_of_version_2_opens_whole_and_stays_as_it_is(project):
 def test_a_run_migrates_a_store_of_version_2_and_reuses_what_still_holds(project, version_2):
     old = read_results(OUT)
     scores = version_2()
-    assert sorted(project.calls()) == ["Half", "both_ways", "both_ways"]
+    assert sorted(project.calls()) == ["Half", "Half", "both_ways", "both_ways"]
+    assert read_results(OUT).fits[0] == old.fits[0]
     assert read_results(OUT, 1) == old
     joined = join({"old": old, "new": read_results(OUT)})
     assert len(joined.fits) == 4
     assert [len(data.truth.confounded) for data in joined.data_sets.values()] == [0, 2]
+    Path("joined").mkdir()
+    save_results(Path("joined"), joined)
+    assert bench.load_results("joined")["confounded_f1"].isna().all()
     assert scores["confounded_f1"].fillna(-1).tolist() == [-1, -1, 0, 0]
 
 

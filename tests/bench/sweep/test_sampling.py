@@ -123,7 +123,7 @@ def test_a_simulator_makes_the_data_and_an_edit_to_it_is_refitted(project):
     assert set(scores["data"]) == {"simulator=chain"}
     assert scores.query("algorithm == 'pairwise'")["weight_error"].max() < 0.1
     project.sweep(**keys)
-    assert len(project.calls()) == 2
+    assert len(project.calls()) == 2 + 1
     project.edit("scale.py", "1", "2")
     assert set(project.sweep(**keys)["data_set"]).isdisjoint(scores["data_set"])
     assert len(project.calls()) == 2

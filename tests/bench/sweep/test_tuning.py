@@ -79,7 +79,7 @@ def test_the_best_setting_is_chosen_for_each_n_on_other_data_and_resumes(project
     assert [t.fits for t in trials] == [3] * 6
     assert sweep(project, GRID | {"tune": True}).equals(scores)
     assert bench.load_results("out").equals(scores)
-    assert seen(project) == []
+    assert len(seen(project)) == 1
 
 
 def test_a_setting_that_fails_is_not_chosen(project):
@@ -117,3 +117,14 @@ def test_a_narrowed_check_keeps_the_baselines_choice(project):
     seen(project)
     assert project.command("check", "--baseline", "out", "networks=asia", "jobs=1")[0] == 0
     assert len(seen(project)) == 4
+
+
+@pytest.mark.parametrize("values", [[1, 1.0], [1.0, 1], [1, True], [0, False]])
+def test_values_that_python_calls_equal_are_told_apart(project, values):
+    threshold = f"0.3 if repr(k) == '{values[0]}' else 99"
+    code = f"import mine\ndef f(X, k):\n    return mine.by_variance(X, {threshold})"
+    project.write("typed.py", code)
+    settings = {"f": {"grid": {"k": values}, "tune": True}}
+    scores = project.sweep(algorithms=["typed.py:f"], methods=settings, tuning_repetitions=1)
+    assert set(scores["params"]) == {json.dumps({"k": values[0]})}
+    assert (scores["edges"] > 0).all()

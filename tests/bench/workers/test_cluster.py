@@ -101,7 +101,24 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_scores(project, monkeypat
     keys["sample_sizes"] = [50, 60]
     project.calls()
     project.sweep("remote", **keys)
-    assert project.calls() == []
+    assert len(project.calls()) == 2  # a repeat for each method
+
+
+def test_a_worker_does_not_use_its_own_outdated_copy_of_a_file(project, monkeypatch):
+    project.write("copy.sh", 'cp graph.txt "$2"')
+    project.write("graph.txt", "from,to\nX1,X2\n")
+    _, address = start_scheduler(project)
+    start_worker(project, address)
+
+    def send_and_outdate(method, send=cluster.files_to_send):
+        files = send(method)
+        project.write("graph.txt", "from,to\nX1,X3\nX1,X4\n")
+        return files
+
+    monkeypatch.setattr(cluster, "files_to_send", send_and_outdate)
+    methods = {"copy": {"command": ["sh", "copy.sh", "{data}", "{graph}"]}}
+    scores = project.sweep(algorithms=["copy"], methods=methods, scheduler=address)
+    assert scores["edges"].tolist() == [1, 1]
 
 
 def test_a_lost_scheduler_gives_one_message(project):
