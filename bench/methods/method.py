@@ -8,7 +8,7 @@ import traceback
 from collections.abc import Callable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Literal
@@ -334,7 +334,9 @@ def _parameters(code: Any) -> dict[str, inspect.Parameter]:
         names = filter(str.isidentifier, getattr(code, "__dict__", ()))
         return {name: inspect.Parameter(name, keyword, default=None) for name in names}
     try:
-        parameters = list(inspect.signature(code).parameters.values())
+        # A partial may be named after its function, but has fixed some of its parameters.
+        plain = partial(code.func, *code.args, **code.keywords) if type(code) is partial else code
+        parameters = list(inspect.signature(plain).parameters.values())
     except ValueError:  # compiled code may not say what it takes
         return {"kwargs": inspect.Parameter("kwargs", inspect.Parameter.VAR_KEYWORD)}
     after_data = parameters if inspect.isclass(code) else parameters[1:]

@@ -107,6 +107,7 @@ def test_every_cut_of_a_gzipped_file_is_refused(read, name):
         ("matrix.csv", "wet,0,0", "wet,0,1", "hose <-> wet"),
         ("matrix.csv", "wet,0,0", "wet,0,nan", "Row 'wet', column 'hose' holds 'nan'"),
         ("edges.csv", "moon,,", "Total,,1.75", "weight but no target"),
+        ("edges.csv", "moon,,", "moon,sun,1.7.5", "weight '1.7.5' is not a finite number"),
         ("garden.dot", "rankdir", "new-moon rankdir", "damaged .* '-moon"),
         ("edges.csv", "rain,hose", "rain\0,hose", "null characters"),
         ("matrix.csv", "moon,0", "sun,0", "differ in moon, sun"),

@@ -79,7 +79,7 @@ def test_an_imported_function_can_use_a_process_pool(project, module):
 
 
 def test_wrappers_that_take_one_functions_name_keep_their_own_fits(project, module):
-    def weighted(X, weight=1):
+    def weighted(X, weight):
         return module.graph(weight)
 
     wrappers = {f"w{w}": update_wrapper(partial(weighted, weight=w), weighted) for w in (0, 1)}
