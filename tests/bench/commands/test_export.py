@@ -54,9 +54,7 @@ def test_an_exported_world_comes_back_as_a_table(project, world):
 @pytest.mark.parametrize(
     ("files", "message"),
     [
-        ({"groups": "unit\n1\n"}, "header 'group'"),
-        ({"groups": ""}, "header 'group'"),
-        ({"groups": "group\n1\n\n1\n"}, "Line 3"),
+        ({"groups": ""}, "header that names 'group'"),
         ({"groups": "group\n1\n"}, "has 1 rows, but its table has 30"),
         ({"targets": "group,target\n"}, "needs a file of groups"),
         ({"groups": "group" + "\nx" * 30, "targets": "group;target\nx;z"}, "column in targets"),

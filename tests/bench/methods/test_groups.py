@@ -28,6 +28,12 @@ def test_files_as_people_save_them_give_the_same_groups(project, groups, targets
     assert read() == READ
 
 
+def test_labels_that_differ_only_in_case_are_one_group(project):
+    project.write("groups.csv", "group\nrest\nHigh\nlow\nhigh\n")
+    project.write("targets.csv", "group,target\nHIGH,b\nlow,a\nlow,b\n")
+    assert read() == READ
+
+
 def test_a_typed_table_gives_its_groups(project):
     pd.DataFrame({"x": 0.5, "group": GROUPS.splitlines()[1:]}).to_parquet("groups.parquet")
     project.write("targets.csv", TARGETS)
