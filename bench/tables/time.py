@@ -84,7 +84,7 @@ def _calendars(whole: dict[str, Floats], times: dict[Any, Floats]) -> dict[Any, 
     parts = {
         part: name
         for part, name in product(_CALENDAR, whole)
-        if re.fullmatch(part, name, re.IGNORECASE)
+        if re.fullmatch(rf"({part})( ?[(\[].*)?", name, re.IGNORECASE)
     }
     names, values = tuple(parts.values()), {part: whole[name] for part, name in parts.items()}
     year, quarter, month, week, day = _CALENDAR[:5]
