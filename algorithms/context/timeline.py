@@ -37,11 +37,13 @@ def timeline(present: Mask, groups: Any, time: Any, categories: list[Indices]) -
     if dated := time is not None:
         time = np.asarray(time)
         time = (time - time.min()).astype(float)
-        if groups is None and not _distinct(units, time):  # series that lie one after another
+        if groups is None and not _distinct(
+            units[present], time[present]
+        ):  # series that lie one after another
             moves = np.sign(np.diff(time, prepend=time[0]))
             restarts = np.cumsum(moves * np.sign(moves.sum()) < 0)
             units = restarts if restarts[-1] < n / 5 else units
-        if dated := _distinct(units, time):
+        if dated := _distinct(units[present], time[present]):
             order = np.lexsort((time, units))
     units = units[order]
     breaks = ~present[order]

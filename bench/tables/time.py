@@ -24,7 +24,22 @@ class RowLabels(NamedTuple):
 
 
 def row_labels(columns: dict[str, Column], dates: Floats | None) -> RowLabels:
-    """`dates` come from a column that was not chosen."""
+    """`dates` come from a column that was not chosen. An empty row gets the labels before it."""
+    gaps = (np.isnan(c.values) for c in columns.values() if c.kind in ("number", "two-valued"))
+    filled = ~np.logical_and.reduce([*gaps])
+    if np.all(filled) or not np.any(filled):
+        return _of_filled_rows(columns, dates)
+    some = {
+        n: c if c.values is None else c._replace(values=c.values[filled])
+        for n, c in columns.items()
+    }
+    time, groups, labels = _of_filled_rows(some, None if dates is None else dates[filled])
+    rows = np.maximum(np.cumsum(filled) - 1, 0)
+    time, groups = (None if part is None else part[rows] for part in (time, groups))
+    return RowLabels(time, groups, labels)
+
+
+def _of_filled_rows(columns: dict[str, Column], dates: Floats | None) -> RowLabels:
     whole = {name: c.values for name, c in columns.items() if _is_whole(c)}
     levels = {n: c.values.codes for n, c in columns.items() if isinstance(c.values, pd.Categorical)}
     times: dict[Any, Floats] = {

@@ -134,6 +134,13 @@ def test_a_unit_and_a_time_are_a_panel_whatever_their_names(read, when, times, u
     assert list(pd.Series(table.time).rank()) == list(frame[when].rank())
 
 
+def test_an_empty_row_hides_no_calendar(read):
+    frame = BASE.assign(year=np.repeat(range(1990, 2005), 4), quarter=cycle(1, 2, 3, 4))
+    table = read(frame.astype(object).mask(frame.a == frame.a[7], "-", axis=0))
+    assert list(table.frame) == list("abc")
+    assert np.diff(table.time[table.kept]).max() == 2
+
+
 def test_the_settings_of_an_experiment_are_no_panel(read):
     frame = BASE.assign(dose=np.repeat(range(0, 60, 10), 10), heat=np.tile(range(20, 70, 5), 6))
     assert list(read(frame).frame) == list(frame)
