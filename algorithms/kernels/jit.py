@@ -8,6 +8,9 @@ That rests on Numba's internals, which is why its version is capped.
 import ast
 import gc
 import hashlib
+import pickle
+import sys
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, cached_property
@@ -98,9 +101,11 @@ class _KernelCompiler(compiler.Compiler):  # type: ignore[misc]
         self.state.library.enable_object_caching()
         collecting = gc.isenabled()
         gc.disable()  # the compiler makes millions of objects, and keeps most of them
+        sys.audit("bench.compiling", True)  # so that no time limit counts it as an import
         try:
             return super().compile_extra(function)
         finally:
+            sys.audit("bench.compiling", False)
             if collecting:
                 gc.enable()
 
@@ -132,8 +137,38 @@ class _CacheFiles(caching.CompileResultCacheImpl):  # type: ignore[misc]
     _locator_classes = (_Locator,)
 
 
+class _CheckedFiles(caching.IndexDataCacheFile):  # type: ignore[misc]
+    """A damaged file counts as absent, so its kernel is compiled and saved again.
+
+    Altered machine code would load and run, so it has a checksum. It also has its key, since a
+    new index gives out the old one's file names.
+    """
+
+    def save(self, key: Any, data: Any) -> None:
+        packed = self._dump((key, data))
+        super().save(key, (zlib.crc32(packed), packed))
+
+    def load(self, key: Any) -> Any:
+        with suppress(Exception):  # damaged pickles raise errors of every kind
+            checksum, packed = super().load(key)
+            if checksum == zlib.crc32(packed):
+                saved_key, data = pickle.loads(packed)
+                return data if saved_key == key else None
+        return None
+
+    def _load_index(self) -> Any:
+        with suppress(Exception):
+            return super()._load_index()
+        return {}
+
+
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _CacheFiles
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stamp = self._impl.locator.get_source_stamp()
+        self._cache_file = _CheckedFiles(self._cache_path, self._impl.filename_base, stamp)
 
     def save_overload(self, signature: Any, result: Any) -> None:
         with suppress(OSError):  # a full disk costs the next start its time, not this fit

@@ -4,9 +4,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
 import pytest
 
 import bench
+from bench.algorithms.kernels.jit import kernel
 
 KERNEL = """
 from bench.algorithms.kernels.jit import kernel
@@ -51,6 +53,36 @@ def test_code_is_kept_only_while_all_its_sources_stay_the_same(tmp_path, writabl
         assert call(1) == ["1", "1"]
     assert call(2) == ["2", "0"]
     assert not list(package.rglob("*.nb?"))
+
+
+def test_a_damaged_cache_is_compiled_again_and_mended(tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path))
+
+    def add(x):
+        return x + 1234567
+
+    def call(x):
+        compiled = kernel(add)
+        return compiled(x), len(compiled.stats.cache_hits)
+
+    assert call(0) == (1234567, 0)
+    (index,), (code,) = tmp_path.rglob("*.nbi"), tmp_path.rglob("*.nbc")
+    for file, damage in [
+        (index, lambda _: b""),
+        (index, lambda whole: whole[:-20]),
+        (code, lambda _: b""),
+        (code, lambda whole: bytes(len(whole))),
+        (code, lambda whole: whole.replace((1234567).to_bytes(4, sys.byteorder), bytes(4))),
+    ]:
+        file.write_bytes(damage(file.read_bytes()))
+        assert [call(0), call(0)] == [(1234567, 0), (1234567, 1)]
+
+    # An index that names another signature's code, as after two processes saved at once.
+    for_integers = index.read_bytes()
+    index.unlink()
+    assert call(0.5) == (1234567.5, 0)
+    index.write_bytes(for_integers)
+    assert call(0) == (1234567, 0)
 
 
 def test_compiling_shows_progress_only_the_first_time(tmp_path):
