@@ -4,14 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from math import pi, sqrt
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
-
-if TYPE_CHECKING:
-    from .data_model import DataModel
 
 Array = NDArray[np.float64]
 
@@ -88,11 +85,24 @@ class Timeline:
         return np.concatenate([np.arange(length) - self.burn_in for length in self.lengths])
 
 
+class Settings(Protocol):
+    """What a draft reads of its `DataModel`."""
+
+    @property
+    def noise(self) -> str: ...
+    @property
+    def noise_scales(self) -> tuple[float, float]: ...
+    @property
+    def weight_sizes(self) -> tuple[float, float]: ...
+    @property
+    def lagged(self) -> float: ...
+
+
 class Draft:
     """Variables are rows, in a causal order. They hold noises first and then values."""
 
     def __init__(
-        self, model: "DataModel", arcs: list[list[Arc]], timeline: Timeline, seed: int
+        self, model: Settings, arcs: list[list[Arc]], timeline: Timeline, seed: int
     ) -> None:
         p = len(arcs)
         self.model, self.timeline = model, timeline

@@ -40,10 +40,8 @@ class Graph:
         weights = np.asarray(weights)
         matrices = weights if weights.ndim == 3 else weights[None]
         at = lags, targets, sources = np.nonzero(matrices)
-        edges = np.empty(len(lags), _EDGE)
-        edges["source"], edges["target"], edges["lag"] = sources, targets, lags
-        edges["weight"] = matrices[at]
-        return cls(matrices.shape[1], edges.tobytes(), _in_order(confounded))
+        packed = _packed(sources, targets, lags, matrices[at])
+        return cls(matrices.shape[1], packed, _in_order(confounded))
 
     @classmethod
     def from_edges(
@@ -93,6 +91,23 @@ class Graph:
         )
         pairs = ((place[a], place[b]) for a, b in self.confounded)
         return Graph.from_edges(self.size, edges, pairs)
+
+
+def graph_of_arrays(
+    size: int, sources: Any, targets: Any, lags: Any, weights: Any, pairs: Iterable[Iterable[int]]
+) -> Graph:
+    """As `Graph.from_edges`, but quicker, for edges of which none is listed twice."""
+    order = np.argsort((lags * size + targets) * size + sources)
+    order = order[weights[order] != 0]
+    packed = _packed(sources[order], targets[order], lags[order], weights[order])
+    return Graph(size, packed, _in_order(pairs))
+
+
+def _packed(sources: Any, targets: Any, lags: Any, weights: Any) -> bytes:
+    edges = np.empty(len(lags), _EDGE)
+    edges["source"], edges["target"], edges["lag"] = sources, targets, lags
+    edges["weight"] = weights
+    return edges.tobytes()
 
 
 def _in_order(pairs: Iterable[Iterable[int]]) -> tuple[tuple[int, int], ...]:

@@ -11,12 +11,13 @@ from typing import Any, NamedTuple
 
 import networkx as nx
 import numpy as np
+from numpy.random import Generator
 from numpy.typing import NDArray
 
 from .data_model import DEPARTURES, DataModel, Stage
 from .draft import Arc, Array, Draft, Timeline, remembering, signed_uniform, stream
 from .errors import NetworkError, listing, suggestion
-from .graph import Graph
+from .graph import graph_of_arrays
 from .loading import Source, load, load_structure
 from .sample import Sample
 from .worlds import LOOP_GAIN
@@ -81,7 +82,7 @@ def simulate(
     draft = Draft(model, families, _timeline(model, n, families), seed)
     draft.scales, draft.rows = scales, draft.draw_noise(p, rng)
     draft.rows *= scales[:, None]
-    steps = _departures(draft, seed, rng)
+    steps = _departures(draft, model, seed, rng)
     for step in (*steps["arcs"], *steps["noises"]):
         step()
 
@@ -96,7 +97,7 @@ def simulate(
             "Use smaller weights, a sparser graph or scaling=iscm."
         )
     _record(draft, steps)
-    return _sample(draft, layout.names, columns)
+    return _sample(draft, model, layout.names, columns)
 
 
 def _with_fields(model: DataModel, changes: dict[str, Any]) -> DataModel:
@@ -160,10 +161,10 @@ def _timeline(model: DataModel, n: int, arcs: list[list[Arc]]) -> Timeline:
     return Timeline(n, groups, 100 + 5 * max(depths))
 
 
-def _departures(draft: Draft, seed: int, main_stream: np.random.Generator) -> _Steps:
+def _departures(draft: Draft, model: DataModel, seed: int, main_stream: Generator) -> _Steps:
     steps: _Steps = defaultdict(list)
     for setting in DEPARTURES:
-        if size := getattr(draft.model, name := setting.name):
+        if size := getattr(model, name := setting.name):
             rng = main_stream if name in _ON_THE_MAIN_STREAM else stream(seed, name)
             change = partial(setting.metadata["change"], draft, size, rng)
             steps[setting.metadata["stage"]].append(change)
@@ -173,6 +174,7 @@ def _departures(draft: Draft, seed: int, main_stream: np.random.Generator) -> _S
 def _propagate(draft: Draft, steps: _Steps, standardise: bool) -> None:
     """Turn noises into values. Not by BLAS, whose rounding varies with the processor."""
     rows, memories = list(draft.rows), draft.memories.tolist()
+    on_inputs, on_value = steps["inputs"], steps["value"]
     with np.errstate(over="ignore", invalid="ignore"):  # the caller reports runaway values
         for block in draft.blocks:
             is_loop = len(block) > 1
@@ -180,17 +182,22 @@ def _propagate(draft: Draft, steps: _Steps, standardise: bool) -> None:
                 row, arcs = rows[node], draft.arcs[node]
                 if is_loop:
                     arcs = [arc for arc in arcs if arc.source not in block]
-                draft.node, draft.causes = node, [_carried(rows, arc) for arc in arcs]
-                for step in steps["inputs"]:
-                    step()
-                for arc, cause in zip(arcs, draft.causes, strict=True):
-                    row += arc.weight * cause
+                draft.node = node
+                if on_inputs:
+                    draft.causes = [_carried(rows, arc) for arc in arcs]
+                    for step in on_inputs:
+                        step()
+                    for arc, cause in zip(arcs, draft.causes, strict=True):
+                        row += arc.weight * cause
+                else:
+                    for arc in arcs:
+                        row += arc.weight * _carried(rows, arc)
                 if draft.held:
                     draft.hold(node)
             if is_loop:
                 _settle(draft, rows, block)
             else:
-                for step in steps["value"]:
+                for step in on_value:
                     step()
                 if memories[node]:
                     _remember(draft, node)
@@ -258,9 +265,11 @@ def _record(draft: Draft, steps: _Steps) -> None:
         step()
 
 
-def _sample(draft: Draft, names: tuple[str, ...], columns: NDArray[np.intp]) -> Sample:
+def _sample(
+    draft: Draft, model: DataModel, names: tuple[str, ...], columns: NDArray[np.intp]
+) -> Sample:
     """The table and its truth in the data's units, with node `columns[k]` as column k."""
-    model, rows, column_of = draft.model, draft.rows, np.argsort(columns)
+    rows, column_of = draft.rows, np.argsort(columns)
     arcs = [arc for family in draft.arcs for arc in family]
     sources = np.array([arc.source for arc in arcs], np.intp)
     targets = np.repeat(np.arange(len(rows)), list(map(len, draft.arcs)))
@@ -273,17 +282,21 @@ def _sample(draft: Draft, names: tuple[str, ...], columns: NDArray[np.intp]) -> 
     if draft.missing is not None:
         rows[draft.missing] = np.nan
 
-    ends = column_of[sources].tolist(), column_of[targets].tolist()
-    edges = list(zip(*ends, [arc.lag for arc in arcs], weights.tolist(), strict=True))
-    if model.lagged:
-        edges += [(k, k, 1, memory) for k, memory in enumerate(draft.memories[columns].tolist())]
+    lags = np.zeros_like(sources)
+    if model.lagged:  # each node also has an edge from its own last value
+        nodes = np.arange(len(rows))
+        sources, targets = np.append(sources, nodes), np.append(targets, nodes)
+        lags = np.array([arc.lag for arc in arcs] + [1] * len(rows))
+        weights = np.append(weights, draft.memories)
     reached = (column_of[loadings != 0].tolist() for loadings in draft.loadings)
     confounded = (pair for members in reached for pair in combinations(members, 2))
     timeline, set_columns = draft.timeline, column_of[draft.targets].tolist()
     return Sample(
         np.ascontiguousarray(rows[columns].T),
-        Graph.from_edges(len(rows), edges, confounded),
-        tuple(names[node] for node in columns.tolist()),
+        graph_of_arrays(
+            len(rows), column_of[sources], column_of[targets], lags, weights, confounded
+        ),
+        tuple([names[node] for node in columns.tolist()]),
         timeline.groups[timeline.times >= 0] if model.units or model.interventions else None,
         dict(enumerate([(), *zip(set_columns)])) if model.interventions else None,
     )
