@@ -18,7 +18,7 @@ from ..errors import InputError
 from ..methods.method import Method, load_method, resolve_method
 from ..store.files import Outputs
 from ..store.records import MethodInfo
-from ..tables import Table, from_file, from_frame, truth_matrix
+from ..tables import Table, from_file, from_frame, true_graph
 from ..tables import read_table as read_table
 from ..workers.table_fits import prepare
 from .assumptions import checks_of
@@ -108,7 +108,7 @@ def discover(
         check_folder(outputs, [data, knowledge, truth], with_truth=truth is not None)
     if isinstance(knowledge, str | Path):
         knowledge = read_knowledge(knowledge)
-    true_edges = None if truth is None else truth_matrix(truth, names, notes)
+    true_edges = None if truth is None else true_graph(truth, names, notes).summary()
     roots = np.asarray(~(knowledge or Knowledge()).constraints(names).allowed.any(axis=1))
     prepare(method, progress)
     check_method(method, knowledge)

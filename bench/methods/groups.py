@@ -37,17 +37,17 @@ def read_groups(
         if targets_file:
             raise InputError(f"{targets_file} needs a file of groups beside it.")
         return None, None
-    from ..tables.kinds import _folded  # labels count as one where a table's categories would
+    from ..tables.kinds import folded  # labels count as one where a table's categories would
 
     codes: dict[str, int] = {}
-    labels = (_folded(label) for (label,) in _read(groups_file, "groups"))
+    labels = (folded(label) for (label,) in _read(groups_file, "groups"))
     groups = [codes.setdefault(label, len(codes)) for label in labels]
     if len(groups) != rows:
         raise InputError(f"{groups_file} has {len(groups):,} rows, but its table has {rows:,}.")
     if not targets_file:
         return np.array(groups), None
     targets: dict[int, tuple[int, ...]] = dict.fromkeys(codes.values(), ())
-    pairs = ((_folded(label), name) for label, name in _read(targets_file, "targets"))
+    pairs = ((folded(label), name) for label, name in _read(targets_file, "targets"))
     for label, name in dict.fromkeys(pairs):
         if label not in codes:
             raise unknown(f"group in {targets_file}:", label, codes)

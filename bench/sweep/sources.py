@@ -1,7 +1,6 @@
 """Where a sweep's data comes from: networks and real tables, loaded and checked."""
 
 import sys
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -149,7 +148,7 @@ def _table(name: str, values: object, near: Path | None) -> TableSource:
     categories = {str(k): whole[k].cat.codes.to_numpy() for k in whole if k not in names}
     if categories:
         notes.append(f"Categories are allowed for, but not scored: {', '.join(categories)}.")
-    graph = _truth(truth, names, notes)
+    graph = tables.true_graph(truth, names, notes)
     groups, targets = read_groups(groups_file, targets_file, names, len(read.kept))
     groups = read.groups if groups is None else groups
     order = algorithms.time_order(whole, read.groups if targets else groups, read.time)
@@ -168,22 +167,3 @@ def _table(name: str, values: object, near: Path | None) -> TableSource:
     sample = networks.Sample(X, graph, names, None if groups is None else groups[rows], targets)
     given = {key: value for key, value in settings.items() if value is not None}
     return TableSource(name, sample, series, given | {"series": series}, about)
-
-
-def _truth(file: str, names: tuple[str, ...], notes: list[str]) -> networks.Graph:
-    """A reference graph over a table's columns, with its lags and confounded pairs."""
-    reference = networks.load_reference(file)
-    tables.truth_matrix(file, names, notes)
-
-    def matched(arcs: list[Any], lag: int) -> list[list[int]]:
-        part = nx.create_empty_copy(reference, with_data=False)
-        part.add_edges_from(arcs, lag=lag)
-        return np.argwhere(tables.truth_matrix(part, names).T).tolist()
-
-    by_lag = defaultdict(list)
-    for *arc, lags in reference.edges(data="lags", default=[0]):
-        for lag in lags:
-            by_lag[lag].append(arc)
-    edges = [(*arc, lag, 1) for lag, arcs in by_lag.items() for arc in matched(arcs, lag)]
-    pairs = matched([sorted(pair) for pair in reference.graph["confounded"]], 0)
-    return networks.Graph.from_edges(len(names), edges, pairs)

@@ -134,11 +134,11 @@ def _levels(cells: pa.Array) -> "pd.Categorical[Any]":
     # Among words, "none" is a treatment and "-" the opposite of "+".
     missing = set(MISSING) - {"none"} - ({"-"} if "+" in words else set())
     spelling: dict[str, str] = {}
-    levels = [None if w.lower() in missing else spelling.setdefault(_folded(w), w) for w in words]
+    levels = [None if w.lower() in missing else spelling.setdefault(folded(w), w) for w in words]
     return pd.Categorical(levels).take(encoded.indices.to_numpy())
 
 
-def _folded(word: str) -> str:
+def folded(word: str) -> str:
     """Letter case tells only genotypes such as AA and Aa apart."""
     return (
         word
@@ -149,7 +149,7 @@ def _folded(word: str) -> str:
 
 def _of_levels(values: "pd.Categorical[Any]", is_category: bool) -> Column:
     levels = list(map(_shown_level, values.categories))
-    coding = [_TRUTH.get(_folded(level)) for level in levels]
+    coding = [_TRUTH.get(folded(level)) for level in levels]
     if len(levels) == 2 and set(coding) != {0, 1}:
         coding = [0.0, 1.0]
     if set(coding) == {0, 1}:

@@ -5,9 +5,6 @@ from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from .. import networks
 from ..errors import InputError
 from .wording import listed, quoted
@@ -29,10 +26,8 @@ _SPELLINGS: tuple[Callable[[str], str], ...] = (
 )
 
 
-def truth_matrix(
-    source: Any, names: Sequence[str], notes: list[str] | None = None
-) -> NDArray[np.bool_]:
-    """Entry [i, j] says whether the graph has names[j] → names[i].
+def true_graph(source: Any, names: Sequence[str], notes: list[str]) -> networks.Graph:
+    """A reference graph over the columns `names`, with its lags and confounded pairs.
 
     `source` is as for `load_reference`, and what there is to say about it is added to `notes`.
 
@@ -56,14 +51,16 @@ def truth_matrix(
         raise InputError(
             f"The true graph has nodes that are not among the columns: {absent}.{spare}"
         )
-    matrix = np.zeros((len(names), len(names)), bool)
-    for cause, effect in graph.edges:
-        matrix[column_of[effect], column_of[cause]] = True
-    if notes is not None:
-        notes += graph.graph["notes"]
-        if free:
-            notes.append(f"The true graph has no edges at {quoted(free.values())}.")
-    return matrix
+    notes += graph.graph["notes"]
+    if free:
+        notes.append(f"The true graph has no edges at {quoted(free.values())}.")
+    edges = [
+        (column_of[cause], column_of[effect], lag, 1)
+        for cause, effect, lags in graph.edges(data="lags", default=[0])
+        for lag in lags
+    ]
+    pairs = ([column_of[node] for node in pair] for pair in graph.graph["confounded"])
+    return networks.Graph.from_edges(len(names), edges, pairs)
 
 
 def _with_nearest(node: str, names: list[str]) -> str:

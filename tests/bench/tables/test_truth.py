@@ -3,7 +3,17 @@ import numpy as np
 import pytest
 
 from bench.errors import InputError
-from bench.tables import truth_matrix
+from bench.tables import true_graph
+
+
+def truth_matrix(source, names):
+    return true_graph(source, names, []).summary()
+
+
+def test_lags_are_kept(tmp_path):
+    (tmp_path / "truth.csv").write_text("source,target,lag\na,b,0\na,b,2\nb,a,1\n")
+    graph = true_graph(tmp_path / "truth.csv", ["B", "A"], [])
+    assert graph.edges.tolist() == [(1, 0, 0, 1), (0, 1, 1, 1), (1, 0, 2, 1)]
 
 
 def test_sachs_matches_under_each_set_of_names():
