@@ -1,7 +1,7 @@
 """Refresh results/published/, and the tables that the docs take from it.
 
 All experiments share one store, results/work/, so each fit is made once and the script resumes.
-It needs the extras `rivals` and `dagma`.
+It needs the extras `rivals` and `dagma`, and for `real` a network or LINGAM_BENCH_DATA.
 """
 
 import argparse
@@ -19,11 +19,21 @@ from bench.sweep.stored_runs import pack
 
 WORK = tables.ROOT / "results" / "work"
 # The readings come first, because the verdicts of every other run quote theirs.
-EXPERIMENTS = ["readings", "extended", "ablation", "field", "robustness", "scaling", "real"]
+EXPERIMENTS = [
+    "readings",
+    "extended",
+    "ablation",
+    "field",
+    "robustness",
+    "series",
+    "hidden",
+    "scaling",
+    "real",
+]
 PACKED = ["extended", "field"]  # with their graphs, for `run --beside`
 KEPT_COLUMNS = [
     "network", "data", "n", "repetition", "algorithm", "status", "told", "params", "recall",
-    "precision", "f1", "skeleton_f1", "seconds",
+    "precision", "f1", "skeleton_f1", "summary_f1", "confounded_f1", "seconds",
 ]  # fmt: skip
 
 

@@ -34,6 +34,10 @@ def scores(experiment: str) -> pd.DataFrame:
     return pd.read_csv(PUBLISHED / file, dtype={"told": "string", "params": "string"})
 
 
+def is_published(experiment: str) -> bool:
+    return (PUBLISHED / experiment).exists()
+
+
 def markdown(rows: pd.DataFrame, align: str = "--:") -> str:
     cells = [list(rows.columns), *rows.astype(object).fillna("").to_numpy()]
     lines = ["| " + " | ".join(map(str, row)) + " |" for row in cells]
@@ -224,6 +228,40 @@ def gaussian_skeleton() -> str:
     return markdown(with_names(by_size(fits.assign(f1=fits["skeleton_f1"])), fits))
 
 
+def by_world(experiment: str, score: str) -> str:
+    """Networks stay apart, because the slow methods run only on the small one."""
+    if not is_published(experiment):
+        return f"These results are not published yet. `scripts/publish.py {experiment}` makes them."
+    fits = scores(experiment).query("status != 'inapplicable'")
+    worlds = fits.groupby("data", sort=False)[score].count()
+    fits = fits[fits["data"].map(worlds) > 0].assign(f1=fits[score])
+    rows = []
+    for network, of_network in fits.groupby("network", sort=False):
+        summary = means(of_network, ["data"])
+        failed = summary["failed"].map(lambda count: f" ({count} failed)" * bool(count))
+        cells = side_by_side(summary.assign(text=summary["text"] + failed), "data")
+        rows.append(with_names(cells, of_network).assign(Network=network.upper()))
+    columns = ["Network", "Method", *worlds.index[worlds > 0], "Failed"]
+    figure = f"../results/published/{experiment}/figures/{experiment}.png"
+    picture = f"\n\n![The scores as a figure]({figure})" * (score == "f1")
+    return markdown(pd.concat(rows)[columns]) + picture
+
+
+@table
+def series() -> str:
+    return by_world("series", "f1")
+
+
+@table
+def hidden() -> str:
+    return by_world("hidden", "f1")
+
+
+@table
+def confounded() -> str:
+    return by_world("hidden", "confounded_f1")
+
+
 @table
 def scaling() -> str:
     fits = scores("scaling")
@@ -257,6 +295,10 @@ def losses() -> str:
         "scaling": (scores("scaling"), ["network", "n"]),
         "real": (real_families(), ["family", "n"]),
     }
+    for experiment in filter(is_published, ["series", "hidden"]):
+        fits = scores(experiment)
+        world = fits["data"] + " on " + fits["network"]
+        settings[experiment] = fits.assign(world=world), ["world", "n"]
     rows = [
         (
             *(f"{experiment}: {lost[by[0]]}, n = {lost['n']}", f"{lost['f1']:.3f}"),
