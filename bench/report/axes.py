@@ -91,7 +91,9 @@ def along(findings: Findings, x: str | None) -> Along:
             notes.append(f"Data models that were run at only one value of {x} are left out.")
     else:
         params = [methods[name].params for name in table["algorithm"]]
-        table["x"] = [_value(own[x] if x else next(iter(own.values()), "")) for own in params]
+        values = [_value(own[x] if x else next(iter(own.values()), "")) for own in params]
+        written = list(map(str, values))  # 1 and 1.0 are two settings, but one point on a scale
+        table["x"] = written if x and len(set(written)) > len(set(values)) else values
     if not of_network and len(titles.drop_duplicates()) > _MOST_PANELS:
         for _, part in table.groupby([titles["n"], titles["data"]]):
             titles.loc[part.index, "network"] = networks_text(part)
@@ -108,7 +110,8 @@ def along(findings: Findings, x: str | None) -> Along:
 
 
 def params_text(params: dict[str, Any]) -> str:
-    return ", ".join(f"{key}={value_text(_value(value))}" for key, value in params.items())
+    """As they were given, because a method may tell 1 from 1.0."""
+    return ", ".join(f"{key}={value}" for key, value in params.items())
 
 
 def value_text(value: object) -> str:
@@ -146,7 +149,8 @@ def _network_places(findings: Findings, x: str | None) -> dict[str, tuple[str, f
 
 def _other_settings(model: dict[str, Any], x: str | None) -> str:
     paper = asdict(DataModel())
-    changes = {k: v for k, v in model.items() if k != x and _value(v) != _value(paper.get(k))}
+    others = {key: _value(value) for key, value in model.items() if key != x}
+    changes = {k: value_text(v) for k, v in others.items() if v != _value(paper.get(k))}
     return f", {params_text(changes)}" if changes else ""
 
 

@@ -5,6 +5,7 @@ from base64 import b64encode
 from collections.abc import Collection, Mapping, Sequence
 
 from ..analysis.scores import FAILED, first_line, message, ordered_fits
+from ..networks import TABLES, load_table
 from ..store.records import Fit
 from .findings import Findings
 from .gallery import gallery
@@ -69,6 +70,7 @@ def report_page(
         inapplicable=_by_message(fits, ["inapplicable"]),
         gallery=gallery(findings),
         terms=_terms(findings),
+        credits=_credits(findings),
         settings=settings,
         first_line=first_line,
     )
@@ -81,6 +83,15 @@ def _by_message(fits: list[Fit], statuses: Collection[str]) -> dict[str, list[li
         if fit.status in statuses:
             groups.setdefault(fit.algorithm, {}).setdefault(message(fit), []).append(fit)
     return {name: sorted(own.values(), key=len, reverse=True) for name, own in groups.items()}
+
+
+def _credits(findings: Findings) -> dict[str, list[str]]:
+    """The names of others' tables by their credit. A user's own file may have such a name too."""
+    settings, credits = findings.results.config.get("tables") or {}, dict[str, list[str]]()
+    for name in findings.scores.loc[findings.scores["subsample"], "network"].unique():
+        if name in TABLES and name in settings and not settings[name]:
+            credits.setdefault(load_table(name).credit, []).append(name)
+    return credits
 
 
 def _terms(findings: Findings) -> dict[str, str]:

@@ -59,7 +59,9 @@ def pictures_of(findings: Findings) -> list[Picture]:
     chosen = findings.results.config.get("figure")
     if chosen and chosen not in experiments:
         raise unknown("figure", chosen, experiments)
-    wanted = dict.fromkeys(filter(None, [chosen, "robustness" * (len(findings.models) > 1)]))
+    # The figures of series and hidden causes have a row for each data model already.
+    by_model = len(findings.models) > 1 and chosen not in ("series", "hidden")
+    wanted = dict.fromkeys(filter(None, [chosen, "robustness" * by_model]))
     axes = axes_of(findings)
     stems = figure_names([*findings.networks, *(f"{findings.metric}-by-{x}" for x in axes)])
     of_networks = [

@@ -254,3 +254,10 @@ def test_a_field_with_gaps_first_shows_the_data_sets_that_all_share():
     shared, pooled, *_ = draw(findings, "field").axes
     assert (title_of(shared), list(shared.lines[1].get_xdata())) == ("Shared data sets", [1, 1])
     assert list(pooled.lines[3].get_xdata()) == [0.5, 1] and pooled.lines[3].get_alpha() < 0.5
+
+
+@pytest.mark.parametrize("figure", ["series", "hidden", "field"])
+def test_no_figure_is_drawn_again_as_robustness(figure):
+    results = sweep(lambda *_: 0.5, networks=["x"], sizes=[50], models=["a", "b"], figure=figure)
+    names = [picture.name for picture in pictures_of(Findings(results))]
+    assert (names[0], "robustness" in names) == (figure, figure == "field")

@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from bench.errors import InputError
+from bench.networks import load_table
 from bench.report import View, check_outputs, write_outputs
 from bench.report.view import figure_names
 from bench.store.records import MethodInfo, Trial
@@ -136,3 +137,14 @@ def test_a_users_metric_a_grid_tuning_and_svg_reach_every_output(tmp_path):
 def test_a_bad_view_is_refused_before_any_fit(results, tmp_path, view, complaint):
     with pytest.raises(InputError, match=complaint):
         check_outputs(tmp_path, [], view, replace(results, fits=[]))
+
+
+def test_the_report_credits_others_tables_but_not_a_file_of_the_same_name(tmp_path, no_figures):
+    tables = {"finance-20": {}, "finance-40": {}, "petshop": {"file": "petshop.csv"}}
+    results = sweep(
+        lambda *_: 0.5, networks=tables, sizes=[50], models=["real"], repetitions=1, tables=tables
+    )
+    write_outputs(results, tmp_path)
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert f"finance-20, finance-40.</b> {load_table('finance-20').credit}" in page
+    assert load_table("petshop").citation not in page

@@ -1,16 +1,18 @@
 import shutil
 import subprocess
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from bench.report import View
+from bench.report.axes import along
 from bench.report.findings import Findings
 from bench.report.latex import escape, latex
-from bench.report.means import Cell, MeansTable, Row, all_scores, by_n, by_network, ranking
-from bench.store.records import MethodInfo
+from bench.report.means import Cell, MeansTable, Row, all_scores, by_n, by_network, ranking, tuning
+from bench.store.records import MethodInfo, Trial
 
-from ..analysis.synthetic import sweep
+from ..analysis.synthetic import grid, sweep
 
 needs_latex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 
@@ -121,3 +123,17 @@ def test_a_table_has_one_number_of_decimals():
     results = sweep(lambda _, key: key.n / 100, [MethodInfo("a", "A")], ["x"], [50, 100])
     (row,) = by_n(Findings(results, view=View("shd")), "paper").rows
     assert [len(cell.text.partition(".")[2]) for cell in row.cells] == [1, 1, 1]
+
+
+def test_settings_that_are_equal_as_numbers_stay_apart():
+    methods = [MethodInfo("m", "M"), *grid("g", k=[1, 1.0, 2])]
+    results = sweep(lambda *_: 0.5, methods, ["x"], [50], repetitions=2)
+    trials = [Trial("m", 50, {"k": k}, f1, 2, 0, f1 > 0.5) for k, f1 in [(1, 0.2), (1.0, 0.9)]]
+    findings = Findings(replace(results, tuning=trials))
+    ((sentence, table),) = tuning(findings)
+    assert sentence == "M, tuned ran with k=1.0 at n = 50, chosen from 2 settings."
+    assert [(row.method, row.cells[0].text) for row in table.rows] == [
+        ("k=1", "0.200"),
+        ("k=1.0", "0.900"),
+    ]
+    assert along(findings, "k").rows["x"].tolist() == ["1", "1.0", "2"]
