@@ -163,16 +163,19 @@ class Method:
         params |= deepcopy(self.settings.params) | extra_params
 
         def call(X: Any, **given: Any) -> Estimate:
-            return self._call(X, seed, told, getattr(X, "columns", names), params, **given)
+            columns = [*X.columns] if hasattr(X, "columns") else names
+            if not (self.target.built_in or "knowledge" in params):  # which needs the names
+                X = np.ascontiguousarray(X)  # before it is sent, or a worker would import pandas
+            if remote:
+                return remote(X, names=columns, **given)
+            return self._call(X, seed, told, columns, params, **given)
 
         if not (self.lags or table_rows):
             return call(X, groups=groups, targets=targets)
         if self.ours and not self.settings.told and inspect.isclass(self.target.code):
             inner = self.target.code(**params)
         else:
-            inner = AsEstimator(
-                remote or call, self._found.asks, self.allows_nan, params.get("knowledge")
-            )
+            inner = AsEstimator(call, self._found.asks, self.allows_nan, params.get("knowledge"))
         return fit_in_context(inner, self.lags, X, names, groups, targets, table_rows)
 
     def _call(
@@ -181,8 +184,6 @@ class Method:
         settings, numbers = self.settings, range(X.shape[1])
         names = numbers if names is None or [*names] == [*numbers] else [*names]
         params = params | {name: given[name] for name in given.keys() - ABOUT_ROWS}
-        if not (self.target.built_in or "knowledge" in params):  # which needs the names
-            X = np.ascontiguousarray(X)
         if settings.command:
             about_rows = map(given.get, ABOUT_ROWS)
             graph = run_program(settings.command, settings.params, X, names, seed, *about_rows)

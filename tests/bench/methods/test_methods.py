@@ -1,9 +1,11 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from bench.errors import InputError
+from bench.methods.in_context import TableRows
 from bench.methods.method import resolve_method
 from bench.workers.pool import check_methods
 
@@ -138,3 +140,16 @@ def test_causal_learns_graphs_need_no_adapter(project, call, settings):
     estimate = method.estimate(data, 0)
     assert np.argwhere(estimate.matrix.T).tolist() == [[0, 2], [1, 2], [3, 4], [4, 3]]
     assert estimate.partly_directed
+
+
+def test_a_worker_is_sent_a_users_table_as_an_array_with_names(project):
+    method = resolve_method("mine.py:by_variance")
+    table = pd.DataFrame(np.random.default_rng(0).laplace(size=(30, 2)), columns=["a", "b"])
+    sent = []
+
+    def remote(X, names):
+        sent.append((type(X), names))
+        return method.estimate(X, 0, names=names)
+
+    method.estimate(table, 0, table_rows=TableRows(np.ones(30, bool), {}), remote=remote)
+    assert sent == [(np.ndarray, ["a", "b"])]
