@@ -104,8 +104,8 @@ def _refuse_other_data(plan: Plan, baseline: pd.DataFrame, kept: Mapping[DataKey
         if not same_data(kept.get(key) or replace(now, digest=digests[key]), now):
             raise InputError(
                 f"The data of {key.place} is not the baseline's, so no method can be judged. "
-                "A table, a simulator, a network's weights or NumPy's random numbers must have "
-                "changed. Undo that, or run the baseline again."
+                "A table, its groups, a simulator, a network's weights or NumPy's random numbers "
+                "must have changed. Undo that, or run the baseline again."
             )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.lib.recfunctions import repack_fields
 
 from ..errors import InputError
+from ..methods.in_context import wrapper_digest
 from ..methods.inputs import digest
 from ..store.records import DataKey, DataSet
 from .sampling import Drawn
@@ -38,6 +39,8 @@ class DataSets:
         if sample.truth.lags or sample.truth.confounded or drawn.about_rows:
             lags = sample.truth.edges["lag"].tolist()
             contents.update(digest([lags, sample.truth.confounded, _conditions(drawn)]).encode())
+        if drawn.table_rows:  # every method then gets the table through the wrapper
+            contents.update(wrapper_digest().encode())
         if self.keys.setdefault(key, found := contents.hexdigest()[:24]) != found:
             raise InputError(
                 f"The data for {key.place} came out differently when drawn again. "
@@ -56,10 +59,11 @@ def _size(drawn: Drawn) -> int:
 
 
 def _conditions(drawn: Drawn) -> list[object]:
-    """The groups and the targets as plain values, where the data has them."""
+    """The groups, targets, categories, dates and gaps as plain values, where there are any."""
     groups, targets = drawn.sample.groups, drawn.sample.targets
     found: list[object] = [] if groups is None else [groups.tolist()]
-    if rows := drawn.table_rows:
+    rows = drawn.table_rows
+    if rows and (rows.categories or rows.time is not None or not rows.present.all()):
         parts = rows.present, rows.time, *rows.categories.values()
         found.append([np.asarray(part).tolist() for part in parts])
     if targets is not None:
@@ -76,4 +80,5 @@ def record_of(drawn: Drawn) -> DataSet:
     truth = record.truth.without_own_past()
     arcs = truth.edges[["source", "target", "lag"] if truth.lags else ["source", "target"]].tolist()
     rounded = np.round(mantissas * 2**20).astype(int).tolist(), exponents.tolist()
-    return replace(record, digest=digest([record.names, arcs, len(X), rounded])[:16])
+    contents = [record.names, arcs, len(X), rounded, *_conditions(drawn)]
+    return replace(record, digest=digest(contents)[:16])

@@ -5,6 +5,8 @@ import pytest
 
 from bench.check import compare
 
+from ..sweep.test_sampling import table_with_a_category
+
 DAMAGED = """
 from bench.algorithms import PairwiseLiNGAM
 
@@ -88,4 +90,21 @@ def test_changed_data_is_not_blamed_on_the_method(project):
     project.calls()
     status, _, err = project.command("check", "--baseline", "out")
     assert (status, project.calls()) == (2, [])
+    assert "is not the baseline's" in err
+
+
+@pytest.mark.parametrize("change", ["groups", "categories"])
+def test_changed_groups_or_categories_are_not_blamed_on_the_method(project, change):
+    table = table_with_a_category(project)
+    labels = ["a", "b"] * 30
+    project.write("groups.csv", "\n".join(["group", *labels]))
+    project.sweep(networks=[], tables={"t": table | {"groups": "groups.csv"}})
+    assert project.command("check", "--baseline", "out", "jobs=1")[0] == 0
+    if change == "groups":
+        project.write("groups.csv", "\n".join(["group", *sorted(labels)]))
+    else:
+        frame = pd.read_csv("t.csv")
+        frame.assign(site=frame["site"].to_numpy()[::-1]).to_csv("t.csv", index=False)
+    status, _, err = project.command("check", "--baseline", "out", "jobs=1")
+    assert status == 2
     assert "is not the baseline's" in err

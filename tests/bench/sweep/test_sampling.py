@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import bench
@@ -89,7 +90,7 @@ def test_a_time_series_is_subsampled_in_windows(project, made_up_fmri):
     assert set(steps("denied", walk)[1:]) != {1}
 
 
-def test_shipped_tables_are_known_by_name_and_a_whole_table_counts_once(project, made_up_fmri):
+def test_real_tables_are_known_by_name_and_a_whole_table_counts_once(project, made_up_fmri):
     keys = {"networks": ["fmri-5"], "tables": ["sachs"], "sample_sizes": [100, 853]}
     scores = project.sweep(algorithms=["pairwise", "true_order"], **keys)
     assert set(scores["status"]) == {"ok"}
@@ -155,3 +156,20 @@ def test_a_simulator_may_add_lags_and_groups_but_keeps_the_edges(project):
     assert (fit.true_graph.lags, fit.true_graph.confounded, len(fit.names)) == (1, ((0, 1),), 8)
     with pytest.raises(ValueError, match="edges that it was given"):
         project.sweep(simulator=lambda truth, n, rng: delayed(truth.T, n, rng))
+
+
+def table_with_a_category(project):
+    rng = np.random.default_rng(0)
+    frame = pd.DataFrame(rng.laplace(size=(60, 3)).cumsum(axis=1), columns=[*"xyz"])
+    frame.assign(site=rng.choice(["north", "south", "west"], 60)).to_csv("t.csv", index=False)
+    project.write("truth.csv", "source,target\nx,y\ny,z\n")
+    return {"file": "t.csv", "truth": "truth.csv"}
+
+
+def test_fits_that_went_through_the_wrapper_are_renewed_with_its_code(project, monkeypatch):
+    keys = {"tables": {"t": table_with_a_category(project)}, "repetitions": 3}
+    project.sweep(**keys)
+    assert len(project.calls()) == 6
+    monkeypatch.setattr("bench.sweep.data_sets.wrapper_digest", lambda: "edited")
+    project.sweep(**keys)
+    assert len(project.calls()) == 3 + 1  # the table's fits, and the repeat of a simulated one
