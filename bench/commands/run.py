@@ -36,7 +36,7 @@ def request_from(args: Namespace) -> Request:
     if len(files) != len(args.truth):
         raise InputError(
             "Give each --table FILE its --truth FILE, in the same order. "
-            f"These tables need none: {', '.join(TABLES)}."
+            "Only the tables that `python -m bench networks` lists need none."
         )
     options = {name: value for name, value in table_options(args).items() if value}
     if options and not files:

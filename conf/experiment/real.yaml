@@ -1,5 +1,5 @@
-# The shipped tables that have a reference graph, with every method at its defaults. Needs the
-# extras `rivals` and `dagma`.
+# Real tables that have a reference graph, with every method at its defaults. All but Sachs's are
+# downloaded, or read from LINGAM_BENCH_DATA. Needs the extras `rivals` and `dagma`.
 figure: real
 networks: []
 tables:
