@@ -9,7 +9,7 @@ import threading
 import time
 import traceback
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
@@ -38,7 +38,7 @@ class Load(NamedTuple):
     methods: list[Method]
     progress: bool = False
     files: dict[str, bytes] | None = None  # by path, for a machine that may lack them
-    is_timed: bool = False  # then True comes first when a kernel starts compiling, and False after
+    is_timed: bool = False
 
 
 class Fits(NamedTuple):
@@ -67,13 +67,16 @@ class Answer:
 
 
 def serve(pipe: Connection, scratch: Path) -> None:
-    """Answer requests until the pipe closes. The request None says that there may be no more."""
+    """Answer requests until the pipe closes. The request None says that there may be no more.
+
+    Before an answer, True and then False may be sent round work that is not the method's own.
+    """
     if sys.platform != "win32":  # a method's own children must not keep the pipe open after a crash
         os.set_inheritable(pipe.fileno(), False)
         os.register_at_fork(after_in_child=pipe.close)
     else:
         os.set_handle_inheritable(pipe.fileno(), False)
-    server = _Server(scratch)
+    server = _Server(scratch, pipe.send)
     with suppress(EOFError, ConnectionError):
         while True:
             request = pipe.recv()
@@ -103,7 +106,8 @@ def _telling_of_compiling(pipe: Connection) -> Iterator[None]:
 
 
 class _Server:
-    def __init__(self, scratch: Path) -> None:
+    def __init__(self, scratch: Path, stop_clock: Callable[[bool], None]) -> None:
+        self._stop_clock = stop_clock
         self._scratch = scratch.resolve()  # as the working folder and a program's files are
         self._methods: dict[str, Method] = {}
         self._target: Target | None = None
@@ -135,8 +139,11 @@ class _Server:
     def fit(self, key: str, told: Any, request: Fits) -> Answer:
         method, X = self._methods[key], request.X
         is_real = "table_rows" in request.options
-        if is_real or (method.lags and not method.ours):
+        needs_wrapper = is_real or (method.lags and not method.ours)
+        if needs_wrapper and not load_wrapper.cache_info().currsize:
+            self._stop_clock(True)
             load_wrapper()
+            self._stop_clock(False)
         if (
             not is_real
             and isinstance(X, np.ndarray)

@@ -66,7 +66,7 @@ class Worker:
         self._inputs: dict[str, Inputs] = {}  # by the key of each method that is loaded
         self._started = 0.0
         self._limit: float | None = None  # of the import or fit that began then
-        self._is_compiling = False
+        self._is_clock_stopped = False
         self._exit_code = 0
         self._scratch = tempfile.mkdtemp(prefix="lingam-bench-")
         self._guard = processes.guard()
@@ -105,7 +105,7 @@ class Worker:
         if isinstance(message, Exception):
             raise message
         if isinstance(message, bool):
-            self._is_compiling = message
+            self._is_clock_stopped = message
             self._start_clock(self._limit)
             return None
         if isinstance(message, Answer):
@@ -128,7 +128,7 @@ class Worker:
         return bool(wait([self.pipe], max(0, seconds)))
 
     def seconds_left(self) -> float:
-        if self._limit and not self._is_compiling:
+        if self._limit and not self._is_clock_stopped:
             return self._started + self._limit - time.monotonic()
         return float("inf")
 

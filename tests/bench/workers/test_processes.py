@@ -152,3 +152,10 @@ def test_compiling_does_not_count_as_importing(project, monkeypatch):
     assert method.loaded
     assert Path("compiling").exists()
     worker.dismiss({method.family})
+
+
+def test_loading_our_wrapper_does_not_count_as_fitting(project):
+    """Its imports take several times this limit."""
+    project.write("blank.py", "def f(X):\n    return 0 * X.T @ X\n")
+    keys = {"methods": {"f": {"lags": 1}}, "repetitions": 1, "timeout": 0.5}
+    assert project.sweep(algorithms=["blank.py:f"], **keys)["status"].tolist() == ["ok"]
