@@ -17,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "file",
         metavar="FILE",
-        help="CSV, TSV, text, xlsx, Parquet, Stata or npy; or a shipped table, such as sachs",
+        help="CSV, TSV, text, xlsx, Parquet, Stata or npy; or a real table, such as sachs",
     )
     add("--out", metavar="DIR", help="default: results/discover/NAME, after the file")
     add(
@@ -35,7 +35,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add(
         "--truth",
         metavar="FILE",
-        help="a graph to score against: a file, or the name of a network or shipped table",
+        help="a graph to score against: a file, or the name of a network or real table",
     )
     add(
         "--lags",

@@ -53,7 +53,7 @@ def discover(
 
     Parameters
     ----------
-    data : path, name of a shipped table, DataFrame or array of shape (rows, columns)
+    data : path, name of a real table, DataFrame or array of shape (rows, columns)
         One row is a sample, or a moment of a time series.
     out : path, optional
         The folder for the files and the page. Without it, nothing is written.

@@ -10,8 +10,7 @@ from ..tables.wording import listed
 
 
 class _Wording(NamedTuple):
-    title: str
-    mark: str  # on the edges that it touches
+    title: str  # wherever the check is named
     finding: Callable[..., str]
     message: str
     advice: str
@@ -20,14 +19,12 @@ class _Wording(NamedTuple):
 CHECKS = {
     "rows": _Wording(
         "Enough rows",
-        "too few rows",
         "{} rows for {} columns".format,
         "There are only {}. Expect missing and reversed edges; the other checks see little too.",
         "Collect more rows, or choose fewer columns with --columns.",
     ),
     "values": _Wording(
         "Continuous values",
-        "few values",
         lambda name, k: f"{name} ({f'{k} values' if k >= 1 else f'one value in {k:.0%} of rows'})",
         "These columns take few values: {}. The model is for continuous measurements, so edges "
         "at these columns may point the wrong way.",
@@ -36,7 +33,6 @@ CHECKS = {
     ),
     "gaussian": _Wording(
         "Non-Gaussian residuals",
-        "near Gaussian",
         "{} → {}".format,
         "The residuals at both ends of these edges are too near Gaussian to tell cause from "
         "effect: {}.",
@@ -44,7 +40,6 @@ CHECKS = {
     ),
     "parents": _Wording(
         "Residuals independent of their parents",
-        "depends on its cause",
         "{} → {}".format,
         "What the parents leave unexplained still depends on them at: {}. The relation may have "
         "another shape, its noise may change in size, the edge may be reversed, or a cause is "
@@ -54,7 +49,6 @@ CHECKS = {
     ),
     "residuals": _Wording(
         "Residuals independent of each other",
-        "shared noise",
         "{} with {}".format,
         "The residuals of these columns depend on each other: {}. They may share a hidden cause, "
         "or an edge between them is missing, reversed or not linear.",
@@ -62,7 +56,6 @@ CHECKS = {
     ),
     "order": _Wording(
         "Independent rows",
-        "rows not independent",
         str,
         "The residuals of these columns resemble those of the row before: {}. Columns that drift "
         "together look linked when they are not.",
@@ -71,7 +64,6 @@ CHECKS = {
     ),
     "series": _Wording(
         "Independent rows",
-        "rows not independent",
         lambda: "the method was given no earlier rows",
         "The rows are a time series, and {}. Columns that drift together look linked when they "
         "are not.",
@@ -79,7 +71,6 @@ CHECKS = {
     ),
     "derived": _Wording(
         "No computed columns",
-        "computed column",
         derivation,
         "But for rounding, {}. Such a column has no noise of its own, so the data cannot say "
         "which of them is the effect.",

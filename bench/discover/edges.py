@@ -39,7 +39,7 @@ class FoundGraph:
         curved = set(fitted.said.get("curved_edges_", []))
         pairs = list(zip(sources.tolist(), targets.tolist(), strict=True))
         marks = [
-            (CHECKS[k].mark, judged.outcomes[k].touched) for k in CHECKS if k in judged.outcomes
+            (CHECKS[k].title, judged.outcomes[k].touched) for k in CHECKS if k in judged.outcomes
         ]
         columns = self._ends(targets, sources) | {
             "weight": weight,

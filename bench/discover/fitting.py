@@ -74,7 +74,7 @@ def fit(
     known = {} if fitted.knowledge is None else {"knowledge": fitted.knowledge}
     if known:
         _check_honoured(method, fitted)
-    meaning = "not measured" if estimate.probabilities is None else "the posterior probability"
+    meaning = "not measured" if estimate.probabilities is None else "the method's own estimate"
     if estimate.probabilities is None and resamples:
         jobs = 1 if jobs == -1 and seconds * resamples < _WORTH_WORKERS else jobs
         tables = (fitted.given.take(rows) for rows in fitted.resamples(resamples, seed))

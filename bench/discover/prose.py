@@ -58,7 +58,7 @@ def support(edges: pd.DataFrame) -> list[str]:
 
 
 def failures(checks: list[Check], edges: pd.DataFrame) -> list[str]:
-    if not (failed := [check.title.lower() for check in checks if check.findings]):
+    if not (failed := [f"“{check.title}”" for check in checks if check.findings]):
         return []
     marked = int((links(edges)["failed_checks"] != "").sum())
     cost = f" The {counted(marked, 'edge')} marked with them cannot count as sure." * bool(marked)

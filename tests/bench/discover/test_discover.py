@@ -116,12 +116,12 @@ def test_names_stay_text_in_every_file(table, tmp_path):
         assert texts == {*names, "2"}
 
 
-def test_the_default_method_gives_posterior_probabilities_and_a_named_model(table):
+def test_the_default_method_gives_probabilities_and_a_named_model(table):
     found = discover(table, jobs=1)
     assert by_pair(found.edges, "confidence") == pytest.approx(
         {"ab": 1, "bc": 1, "cd": 1}, abs=0.05
     )
-    assert "posterior probability" in str(found)
+    assert "posterior" not in str(found)
     assert set(found.model.to_networkx().edges) == set(pairwise("abcd"))
 
 

@@ -89,7 +89,7 @@ def test_a_shared_trend_is_no_link():
     frame = noise(200) + np.arange(200)[:, None] / 20
     assert run(frame.assign(day=range(200))).edges.empty
     undated = run(frame)
-    assert "rows not independent" in undated.edges.failed_checks[0]
+    assert "Independent rows" in undated.edges.failed_checks[0]
     assert not undated.edges.sure.any()
 
 

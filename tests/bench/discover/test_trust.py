@@ -25,7 +25,9 @@ def test_a_failed_check_unsettles_its_own_edge_and_the_effects_through_it(chain)
     edges = found.edges.set_index("target")
     assert edges.sure.to_dict() == {"b": True, "c": True, "d": False}
     assert edges.direction["d"] == "uncertain"
-    assert "depends on its cause" in edges.failed_checks["d"]
+    failed = [check.title for check in found.checks if check.findings]
+    assert "Residuals independent of their parents" in edges.failed_checks["d"]
+    assert all(title in found.summary[-1] for title in failed)
     total = found.total_effects
     assert list(total.sure) == list(total.target != "d") == list(total.effect_low > 0)
     assert found.summary[1:3] == [
