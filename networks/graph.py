@@ -39,7 +39,9 @@ class Graph:
         """From [i, j], the weight of j → i; or from [k, i, j], its weight at lag k."""
         weights = np.asarray(weights)
         matrices = weights if weights.ndim == 3 else weights[None]
-        at = lags, targets, sources = np.nonzero(matrices)
+        # Many times quicker than np.nonzero on numbers in three dimensions.
+        cells = np.flatnonzero(matrices != 0)
+        at = lags, targets, sources = np.unravel_index(cells, matrices.shape)
         packed = _packed(sources, targets, lags, matrices[at])
         return cls(matrices.shape[1], packed, _in_order(confounded))
 
@@ -97,7 +99,7 @@ def graph_of_arrays(
     size: int, sources: Any, targets: Any, lags: Any, weights: Any, pairs: Iterable[Iterable[int]]
 ) -> Graph:
     """As `Graph.from_edges`, but quicker, for edges of which none is listed twice."""
-    order = np.argsort((lags * size + targets) * size + sources)
+    order = ((lags * size + targets) * size + sources).argsort()
     order = order[weights[order] != 0]
     packed = _packed(sources[order], targets[order], lags[order], weights[order])
     return Graph(size, packed, _in_order(pairs))

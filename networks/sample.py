@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -42,7 +43,7 @@ class Sample:
     groups: NDArray[np.intp] | None = None
     targets: Mapping[int, tuple[int, ...]] | None = None
 
-    @property
+    @cached_property
     def adjacency_matrix(self) -> NDArray[np.float64]:
         return self.truth.matrix()
 

@@ -190,8 +190,8 @@ def _propagate(draft: Draft, steps: _Steps, standardise: bool) -> None:
                     for arc, cause in zip(arcs, draft.causes, strict=True):
                         row += arc.weight * cause
                 else:
-                    for arc in arcs:
-                        row += arc.weight * _carried(rows, arc)
+                    for arc in arcs:  # most of a plain table's time, so it saves even a call
+                        row += arc.weight * (_carried(rows, arc) if arc.lag else rows[arc.source])
                 if draft.held:
                     draft.hold(node)
             if is_loop:
@@ -269,10 +269,10 @@ def _sample(
     draft: Draft, model: DataModel, names: tuple[str, ...], columns: NDArray[np.intp]
 ) -> Sample:
     """The table and its truth in the data's units, with node `columns[k]` as column k."""
-    rows, column_of = draft.rows, np.argsort(columns)
+    rows, column_of = draft.rows, columns.argsort()
     arcs = [arc for family in draft.arcs for arc in family]
     sources = np.array([arc.source for arc in arcs], np.intp)
-    targets = np.repeat(np.arange(len(rows)), list(map(len, draft.arcs)))
+    targets = np.arange(len(rows)).repeat(list(map(len, draft.arcs)))
     weights = np.array([arc.weight for arc in arcs]) * draft.units[targets] / draft.units[sources]
     if model.scaling == "standardised":
         deviations = rows.std(axis=1)
@@ -282,7 +282,7 @@ def _sample(
     if draft.missing is not None:
         rows[draft.missing] = np.nan
 
-    lags = np.zeros_like(sources)
+    lags = np.zeros(len(arcs), np.intp)
     if model.lagged:  # each node also has an edge from its own last value
         nodes = np.arange(len(rows))
         sources, targets = np.append(sources, nodes), np.append(targets, nodes)
@@ -292,7 +292,7 @@ def _sample(
     confounded = (pair for members in reached for pair in combinations(members, 2))
     timeline, set_columns = draft.timeline, column_of[draft.targets].tolist()
     return Sample(
-        np.ascontiguousarray(rows[columns].T),
+        rows.take(columns, 0).T.copy(),
         graph_of_arrays(
             len(rows), column_of[sources], column_of[targets], lags, weights, confounded
         ),

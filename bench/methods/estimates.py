@@ -86,11 +86,12 @@ def _graph(value: Any, names: Sequence[Any], settings: MethodSettings, what: str
         return _from_marks(_numbers(value, names, what), what)
     else:
         matrices = _numbers(value, names, what)
-        hidden = np.isnan(matrices[0]) & np.isnan(matrices[0].T)
-        np.fill_diagonal(hidden, False)
-        matrices[0, hidden] = 0
+        pairs = []
+        if (gaps := np.isnan(matrices[0])).any():
+            np.fill_diagonal(hidden := gaps & gaps.T, False)
+            matrices[0, hidden], pairs = 0, np.argwhere(hidden).tolist()
         _check_entries(matrices, what)
-        graph = Graph.from_matrix(_turned(matrices, settings), np.argwhere(hidden))
+        graph = Graph.from_matrix(_turned(matrices, settings), pairs)
     _refuse_other_conventions(graph.matrix(), settings.partly_directed)
     return Estimate(graph, partly_directed=settings.partly_directed)
 
@@ -111,7 +112,9 @@ def _with_pairs(graph: Graph, pairs: Any) -> Graph:
             f"confounded_pairs_ must list pairs of the columns 0 to {graph.size - 1}, "
             f"not {repr(pairs)[:80]}."
         ) from None
-    return Graph.from_edges(graph.size, graph.edges.tolist(), [*graph.confounded, *pairs])
+    return replace(
+        Graph.from_edges(graph.size, [], [*graph.confounded, *pairs]), packed=graph.packed
+    )
 
 
 def _order(model: Any, columns: int) -> tuple[int, ...] | None:

@@ -47,7 +47,7 @@ class Drawn:
         """What a control is given of the truth. The order and the skeleton are within a row."""
         if part is None:
             return None
-        arcs = self.sample.adjacency_matrix != 0
+        arcs = self.sample.truth.matrix() != 0
         if part == "order":
             return _random_order(arcs, self.method_seed)
         return arcs | arcs.T if part == "skeleton" else int(self.sample.truth.summary().sum())
@@ -100,7 +100,7 @@ class Sampler:
 def _simulated(
     text: str, simulator: Callable[..., Any], sample: networks.Sample, seed: int
 ) -> networks.Sample:
-    truth, rng = sample.adjacency_matrix.copy(), np.random.default_rng(seed)
+    truth, rng = sample.truth.matrix(), np.random.default_rng(seed)
     callers = random.getstate(), np.random.get_state()
     try:
         random.seed(seed)  # for simulators that use the global generators after all

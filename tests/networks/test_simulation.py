@@ -289,3 +289,8 @@ def test_missing_cells_leave_the_others_and_the_sortabilities():
     assert np.array_equal(X[~np.isnan(X)], clean[~np.isnan(X)])
     for sortability in (var_sortability, r2_sortability):
         assert sortability(X, matrix) == pytest.approx(sortability(clean, matrix), abs=0.05)
+
+
+def test_a_sample_builds_its_matrix_once():
+    sample = simulate("asia", 10)
+    assert sample.adjacency_matrix is sample[1]
