@@ -31,7 +31,7 @@ def checked(X, edges=CHAIN):
     fitted = InContext(Told(edges), lags=0).fit(table.frame).fit_
     judged = assess(fitted, table.derived, np.zeros(len(edges), bool))
     failed = {name: outcome for name, outcome in judged.outcomes.items() if outcome.findings}
-    return checks_of(judged), {CHECKS[name].mark: failed[name].touched for name in failed}
+    return checks_of(judged), {CHECKS[name].title: failed[name].touched for name in failed}
 
 
 def findings(X, edges=CHAIN):
@@ -86,7 +86,7 @@ def test_a_rounded_sum_touches_the_edges_among_its_terms():
     X = chain(laplace(0)).round(2)
     X[:, 3] = ((X[:, 1] + X[:, 2]) / 3).round(2)
     assert findings(X)["derived"] == ("'d' is computed from 'b', 'c'",)
-    assert touched(X)["computed column"] == ["bc", "cd"]
+    assert touched(X)["No computed columns"] == ["bc", "cd"]
 
 
 def test_few_values():
@@ -102,7 +102,7 @@ def test_few_rows_are_named_and_what_they_cannot_test_does_not_pass():
     assert found.pop("rows") == ("8 rows for 4 columns",)
     assert (found.pop("values"), found.pop("derived")) == ((), ())
     assert set(found.values()) == {None}
-    assert touched(chain(laplace(0, rows=8))) == {"too few rows": ["ab", "bc", "cd"]}
+    assert touched(chain(laplace(0, rows=8))) == {"Enough rows": ["ab", "bc", "cd"]}
 
 
 def test_undirected_edges_have_no_residuals_to_test():
