@@ -22,6 +22,7 @@ _UTF_8 = ("ascii", "utf-8", "utf-8-sig")
 _ENCODINGS = (*_UTF_8, "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 _CODE_PAGES = ("gb18030", "big5", "cp932", "cp949", *(f"cp{page}" for page in range(1250, 1257)))
 _PLAIN = re.compile(rb"(?<=[\s -~]{4})[\s -~]+(?=[\s -~]{4})")  # the middle of a run of ASCII
+_CELL = re.compile(r'[^\r\n\t,;|"]{1,60}')
 # The apostrophe that keeps a spreadsheet from running a name such as +dose as a formula.
 _GUARD = re.compile(r"'(?=\s*[=+\-@]|\t)")
 
@@ -43,8 +44,12 @@ def read_text(
         raise NetworkError(f"{path} is not in the encoding {found}: save it as UTF-8.") from error
     if "\0" in text:
         raise NetworkError(f"{path} holds null characters, so it is damaged or not text.")
-    note = f"Read the text as {found}. If names look wrong, save the file as UTF-8."
-    notes = [] if encoding or found in _UTF_8 else [note]
+    notes = []
+    if not encoding and found not in _UTF_8:  # no detector tells all code pages apart
+        cells = dict.fromkeys(_CELL.findall(text, 0, 100_000))
+        names = ", ".join(islice((repr(c) for c in cells if not c.isascii()), 5))
+        gives = f", which gives {names}" * bool(names)
+        notes.append(f"Read the text as {found}{gives}. If that is wrong, save the file as UTF-8.")
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n"), notes
 
 

@@ -1,9 +1,9 @@
-"""Tables that are not text: Excel workbooks, and Parquet, Stata and NumPy files."""
+"""Tables that are not text: Excel workbooks, and Parquet, Stata, SPSS, SAS and NumPy files."""
 
 import re
 import struct
 import zipfile
-from contextlib import suppress
+from datetime import timedelta
 from itertools import chain
 from pathlib import Path
 
@@ -11,11 +11,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
-from python_calamine import CalamineError, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from ..errors import InputError, unknown
 from ..networks import batched
-from .grid import MAX_HEADING_LINES, MAX_MEGABYTES, Grid, check_size
+from .grid import MAX_CELLS, MAX_HEADING_LINES, MAX_MEGABYTES, MAX_ROWS, Grid, check_size
 from .numbers import STORED
 from .wording import quoted
 
@@ -25,8 +25,6 @@ _LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)(\d+)"')
 _OTHER_FORMATS = {
     "an old Excel workbook": ".xls .xlsb",
     "an OpenDocument or Numbers workbook": ".ods .numbers",
-    "an SPSS file": ".sav .zsav .por",
-    "a SAS file": ".sas7bdat .xpt",
     "an R data file": ".rds .rda .rdata",
     "a MATLAB file": ".mat",
     "an HDF5 or NetCDF file": ".h5 .hdf5 .h5ad .nc",
@@ -49,10 +47,14 @@ def read_typed(path: Path) -> pd.DataFrame | None:
         ".pq": ("Parquet", _read_parquet),
         ".dta": ("Stata", _read_stata),
         ".npy": ("NumPy", _read_array),
+        **dict.fromkeys((".sav", ".zsav", ".por"), ("SPSS", _read_spss_or_sas)),
+        **dict.fromkeys((".sas7bdat", ".xpt"), ("SAS", _read_spss_or_sas)),
     }
     if suffix not in readers:
         return None
     name, read = readers[suffix]
+    if path.stat().st_size > MAX_MEGABYTES * 2**20:
+        raise InputError(f"It holds more than the limit of {MAX_MEGABYTES} MB.")
     try:
         return read(path)
     except InputError:
@@ -62,13 +64,14 @@ def read_typed(path: Path) -> pd.DataFrame | None:
 
 
 def read_sheet(path: Path, sheet: str | None) -> tuple[Grid, list[str]]:
-    """The cells of the given sheet or the only one with numbers, and a note on any others."""
+    """The cells of the given sheet or the only visible one with numbers, and a note on others."""
     try:
         _check_extent(path)
         with CalamineWorkbook.from_path(path) as book:
             if sheet is not None and sheet not in book.sheet_names:
                 raise unknown("sheet", sheet, book.sheet_names)
-            names = book.sheet_names if sheet is None else [sheet]
+            shown = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+            names = shown if sheet is None else [sheet]
             pages = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
             used = [page for page in pages if page.height]
     except (CalamineError, zipfile.BadZipFile) as error:
@@ -84,10 +87,11 @@ def read_sheet(path: Path, sheet: str | None) -> tuple[Grid, list[str]]:
 
 
 def _is_number(cell: object) -> bool:
-    return type(cell) in (float, int)
+    return type(cell) in (float, int, timedelta)
 
 
 def _as_text(cell: object) -> str:
+    cell = cell.total_seconds() if isinstance(cell, timedelta) else cell
     return f"{cell!r}{STORED}" if _is_number(cell) else str(cell)
 
 
@@ -107,21 +111,34 @@ def _check_extent(path: Path) -> None:
 def _read_parquet(path: Path) -> pd.DataFrame:
     with pq.ParquetFile(path) as file:
         check_size(file.metadata.num_rows, file.metadata.num_columns - 1)  # one may be an index
-        frame: pd.DataFrame = file.read().to_pandas()
+        table = file.read()
+    for name, column in zip(table.column_names, table.columns, strict=True):
+        try:
+            column.validate(full=True)
+        except pa.ArrowInvalid as error:
+            raise InputError(f"Column {name!r} holds bytes that are not UTF-8 text.") from error
+    frame: pd.DataFrame = table.to_pandas()
     return frame
 
 
 def _read_stata(path: Path) -> pd.DataFrame:
-    """Codes give way to their labels where all have one. A scale labelled at its ends stays."""
-    if path.stat().st_size > MAX_MEGABYTES * 2**20:
-        raise InputError(f"It holds more than the limit of {MAX_MEGABYTES} MB.")
-    frame = pd.read_stata(path, convert_categoricals=False)
+    """As codes, like SPSS and SAS files: the wording of value labels must not change a graph."""
+    return pd.read_stata(path, convert_categoricals=False)
+
+
+def _read_spss_or_sas(path: Path) -> pd.DataFrame:
+    import pyreadstat
+
+    suffix = path.suffix.lower()[1:]
+    read = getattr(pyreadstat, "read_" + {"zsav": "sav", "xpt": "xport"}.get(suffix, suffix))
+    try:
+        about = read(path, metadataonly=True)[1]
+        check_size(about.number_rows or 0, about.number_columns)
+        most = min(MAX_ROWS, MAX_CELLS // max(about.number_columns, 1))  # not all state their rows
+        frame: pd.DataFrame = read(path, row_limit=most + 1)[0]
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
+        raise ValueError(error) from error
     check_size(*frame.shape)
-    with suppress(ValueError):  # pandas refuses two codes with one label; the codes still serve
-        labelled = pd.read_stata(path, order_categoricals=False).select_dtypes("category")
-        for name in labelled:
-            if all(isinstance(level, str) for level in labelled[name].cat.categories):
-                frame[name] = labelled[name]
     return frame
 
 

@@ -1,4 +1,4 @@
-"""Choose a table's columns, say how each was read, and refuse those that no method can use."""
+"""Choose a table's columns, say how each was read, and leave out those that tell nothing."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from ..errors import InputError, unknown
 from ..networks import repeated
-from .derived import ends_in_sums, exactly_derived, is_covariance, nearly_derived
-from .kinds import Column, Floats
+from .derived import exactly_derived, holding_codes, is_covariance, nearly_derived
+from .kinds import Column, Floats, of_levels
 from .time import row_labels
 from .wording import counted, listed, quoted
 
@@ -24,12 +24,15 @@ NOT_DATA = (
 Names = Sequence[str] | None
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # would act on a terminal, and break XML
 _LEAVE_OUT = "Correct them, leave them out with --exclude, or choose others with --columns."
+_VARIABLES = "number", "two-valued", "category"
+_AS_CODES = "whose order the other columns do not follow; --columns keeps them numbers"
 _NOTES = {
     "two-valued": "Read as variables with two values: {}.",
+    "number": "Read as numbers: {}.",
     "category": "Read as categories: {}.",
     "time": "Left out as dates or times, which label the rows: {}.",
-    "identifier": "Left out as labels of the rows: {}. To make one a variable, name it in "
-    "--categories, or in --columns if it is a number.",
+    "identifier": "Left out as free text or labels of the rows: {}. To make one a variable, name "
+    "it in --categories, or in --columns if it is a number.",
 }
 
 
@@ -97,48 +100,46 @@ def checked(
         time = np.asarray(pd.Series(time).ffill().bfill(), np.float64)
     labels = [name for name in names if columns[name].kind in ("time", "identifier")]
     if len(names) - len(labels) < 2 or 2 < len(labels) == len(names):  # as in a table of ranks
-        columns |= {name: read(name, True) for name in labels}
-    problems = [f"{name!r} {c.remark}" for name, c in columns.items() if c.kind == "unusable"]
-    variables = _of_kind(columns, "number", "two-valued", "category")
+        telling = [name for name in labels if read(name, False).values is not None]
+        enough = len(names) - len(labels) + len(telling) >= 2
+        columns |= {name: read(name, True) for name in (telling if enough else labels)}
     numbers = list(_of_kind(columns, "number", "two-valued").values())
     if len(numbers) == len(places) > 0 and is_covariance(np.transpose(numbers)):
         raise InputError(NOT_DATA)
-    notes = notes + _how_read(columns)
-    if len(variables) + len(problems) < 2:
-        reason = f"A graph needs two columns or more, not just {quoted(variables) or 'none'}."
+    columns = {name: _judged(column, places) for name, column in columns.items()}
+    if problems := _remarks(columns, "unusable"):
+        raise InputError(f"Columns that cannot be used: {problems}. {_LEAVE_OUT}")
+
+    kept, on_rows = _rows_to_keep(_of_kind(columns, *_VARIABLES), places, drop_incomplete)
+    if (rows := int(kept.sum())) < MIN_ROWS and len(_of_kind(columns, *_VARIABLES)) > 1:
+        raise InputError(f"It has {counted(rows, 'complete row')}; {MIN_ROWS} are needed.")
+    for name, values in _of_kind(columns, *_VARIABLES).items() if not kept.all() else ():
+        columns[name] = _judged(columns[name]._replace(values=values[kept]), places[kept])
+    frame = pd.DataFrame(_of_kind(columns, *_VARIABLES))
+    exact, near = _derived(frame) if frame.shape[1] > 1 else ({}, {})
+    for name, sources in exact.items():
+        columns[name] = Column("idle", remark=f"follows exactly from {quoted(sources)}")
+    frame = frame.drop(columns=list(exact))
+    if not named and (amounts := list(_of_kind(columns, "number", "two-valued"))):
+        for name in (amounts[k] for k in holding_codes(frame[amounts].to_numpy())):
+            if not columns[name].remark.startswith("'"):  # words that have an order keep it
+                column = of_levels(pd.Categorical(frame[name]), True)
+                columns[name] = column._replace(remark=f"{column.remark}, {_AS_CODES}")
+                frame[name] = column.values
+    notes = notes + _how_read(columns) + on_rows
+    if frame.shape[1] < 2:
+        reason = f"A graph needs two columns or more, not just {quoted(frame.columns) or 'none'}."
         raise InputError(" ".join([reason, *notes]))
-
-    kept, on_rows = _rows_to_keep(variables, numbers, places, drop_incomplete)
-    notes += on_rows
-    if not kept.all():
-        variables = {name: values[kept] for name, values in variables.items()}
-    if kept.sum() < MIN_ROWS:
-        raise InputError(f"It has {counted(kept.sum(), 'complete row')}; {MIN_ROWS} are needed.")
-
-    flaws = {name: _flaw(values, places[kept]) for name, values in variables.items()}
-    problems += [f"{name!r} {flaw}" for name, flaw in flaws.items() if flaw]
-    frame = pd.DataFrame({name: variables[name] for name, flaw in flaws.items() if not flaw})
-    exact, near = _derived(frame)
-    if problems or exact:
-        problems += [derivation(name, on, name in exact) for name, on in (near | exact).items()]
-        raise InputError(f"Columns that cannot be used: {'; '.join(problems)}. {_LEAVE_OUT}")
     return Table(frame, notes, near, kept, places, time, groups)
 
 
 def _rows_to_keep(
-    variables: dict[str, Floats],
-    numbers: list[Floats],
-    places: pd.Index,
-    drop_incomplete: bool,
+    variables: dict[str, Floats], places: pd.Index, drop_incomplete: bool
 ) -> tuple[NDArray[np.bool_], list[str]]:
     gaps = {name: pd.isna(values) for name, values in variables.items()}
     skipped = np.logical_and.reduce([np.full(len(places), bool(gaps)), *gaps.values()])
     notes = [f"Skipped as empty: {places.name} {listed(places[skipped])}."] * bool(skipped.any())
-    if ends_in_sums(numbers):
-        skipped[-1] = True
-        notes.append(f"Skipped as totals: {places.name} {places[-1]}.")
-    # A column with no values at all is refused by name, and must not take every row with it.
-    gaps = {name: gap & ~skipped for name, gap in gaps.items() if not gap.all()}
+    gaps = {name: gap & ~skipped for name, gap in gaps.items()}
     incomplete = np.logical_or.reduce([np.zeros_like(skipped), *gaps.values()])
     if not incomplete.any():
         return ~skipped, notes
@@ -149,9 +150,8 @@ def _rows_to_keep(
     return ~skipped, [*notes, f"Cells are missing in {rows}: {where}."]
 
 
-def derivation(name: str, sources: list[str], is_exact: bool = False) -> str:
-    relation = "duplicates" if is_exact and len(sources) == 1 else "is computed from"
-    return f"{name!r} {relation} {quoted(sources)}"
+def derivation(name: str, sources: list[str]) -> str:
+    return f"{name!r} is computed from {quoted(sources)}"
 
 
 def _of_kind(columns: dict[str, Column], *kinds: str) -> dict[str, Floats]:
@@ -160,53 +160,65 @@ def _of_kind(columns: dict[str, Column], *kinds: str) -> dict[str, Floats]:
     }
 
 
-def _how_read(columns: dict[str, Column]) -> list[str]:
-    def described(*kinds: str) -> list[str]:
-        chosen = ((name, c.remark) for name, c in columns.items() if c.kind in kinds)
-        return [f"{name!r} ({remark})" if remark else repr(name) for name, remark in chosen]
+def _remarks(columns: dict[str, Column], kind: str) -> str:
+    return "; ".join(f"{name!r} {c.remark}" for name, c in columns.items() if c.kind == kind)
 
-    notes = [note.format(listed(them, 50)) for k, note in _NOTES.items() if (them := described(k))]
-    coded = [text for text in described("number") if text.endswith(")")]
-    return notes + [f"Read as codes for a missing value: {listed(coded, 50)}."] * bool(coded)
+
+def _how_read(columns: dict[str, Column]) -> list[str]:
+    notes = []
+    for kind, note in _NOTES.items():
+        chosen = [(name, c.remark) for name, c in columns.items() if c.kind == kind]
+        if them := [f"{n!r} ({r})" if r else repr(n) for n, r in chosen if r or kind != "number"]:
+            notes.append(note.format(listed(them, 50)))
+    idle = _remarks(columns, "idle")
+    return notes + [f"Left out, since they add nothing: {idle}."] * bool(idle)
 
 
 def _where(flags: NDArray[np.bool_], places: pd.Index) -> str:
     return f"({places.name} {listed(places[flags], most=3)})"
 
 
-def _flaw(values: Floats | pd.Categorical, places: pd.Index) -> str:
-    if isinstance(values, pd.Categorical):
-        return "is constant" * (len(values.unique()) < 2)
+def _judged(column: Column, places: pd.Index) -> Column:
+    """A variable as it is, unless its values make it idle or unusable."""
+    values = column.values
+    if column.kind not in _VARIABLES or len(places) < MIN_ROWS:
+        return column
+    if (filled := int(np.count_nonzero(pd.notna(values)))) < MIN_ROWS:
+        return Column(
+            "idle", remark=f"has only {counted(filled, 'value')}" if filled else "is empty"
+        )
+    values = values.codes[values.codes >= 0] if column.kind == "category" else values
     lowest, highest = np.fmin.reduce(values), np.fmax.reduce(values)
-    size = max(highest, -lowest)
-    if np.isnan(size):
-        return "is empty"
-    if np.isinf(size):
-        return f"is infinite {_where(np.isinf(values), places)}"
-    if (filled := np.count_nonzero(~np.isnan(values))) < MIN_ROWS:
-        return f"has only {counted(int(filled), 'value')}"
+    if np.isinf(size := max(highest, -lowest)):
+        return Column("unusable", remark=f"is infinite {_where(np.isinf(values), places)}")
     if lowest == highest:
-        return "is constant"
-    in_range = 1 / MAX_MAGNITUDE <= size <= MAX_MAGNITUDE
-    return "" if in_range else "is too large or small to compute with"
+        return Column("idle", remark="is constant")
+    if not 1 / MAX_MAGNITUDE <= size <= MAX_MAGNITUDE:
+        return Column("unusable", remark="is too large or small to compute with")
+    return column
 
 
 def _derived(frame: pd.DataFrame) -> tuple[dict[str, list[str]], dict[str, list[str]]]:
     """The columns that others determine exactly, and those that they determine but for rounding."""
     numbers = frame.select_dtypes("number")
     X, names = numbers.to_numpy(), list(numbers.columns)
-    exact, near = (
-        {names[column]: [names[k] for k in sources] for column, sources in find(X).items()}
-        for find in (exactly_derived, nearly_derived)
-    )
+    exact = {names[k]: [names[j] for j in on] for k, on in exactly_derived(X).items()}
+    if exact:
+        names = [name for name in names if name not in exact]
+        X = numbers[names].to_numpy()
+    near = {names[k]: [names[j] for j in on] for k, on in nearly_derived(X).items()}
     # A second name for the same groups, or their number, would be taken for a category's effect.
-    for category in frame.columns.difference(names):
+    for category in frame.columns.drop(numbers.columns):
         codes = frame[category].cat.codes.to_numpy()
         _, first, inverse = np.unique(codes, return_index=True, return_inverse=True)
         leader = first[inverse]
-        for name in frame.columns.drop(category) if len(first) < len(codes) / 2 else []:
+        for name in (
+            frame.columns.drop([category, *exact], errors="ignore")
+            if len(first) < len(codes) / 2
+            else []
+        ):
             values = frame[name].to_numpy() if name in names else frame[name].cat.codes.to_numpy()
             if category not in exact and (values == values[leader]).all():
                 same = len(np.unique(values)) == len(first)
                 (exact if same else near)[name] = [category]
-    return exact, near
+    return exact, {name: on for name, on in near.items() if not exact.keys() & {name, *on}}

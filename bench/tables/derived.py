@@ -1,14 +1,20 @@
-"""Columns that were computed from others, and tables that were computed from data."""
+"""What the other columns tell about a column: that it was computed, or that it holds codes."""
+
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from ..algorithms import NO_NOISE, redundant_columns
-from .kinds import Floats
+from ..algorithms import NO_NOISE, redundant_columns, standardised
+from .kinds import MAX_CATEGORIES, ROWS_PER_CATEGORY, Floats
 
 _SAMPLE_ROWS = 2_000
 _ROUNDING = 1e-3  # the most of a computed column's variance that rounding is taken to explain
 _MAX_DECIMALS = 8
-_LEAST_SUMMED = 5
+_SINGLE_PRECISION = 1e-11  # the same for numbers that were stored with seven digits
+_LEAST_ROWS = 20  # in fewer, a curve may fit by chance
+_COMPARED = 100  # columns
 
 
 def is_covariance(X: Floats) -> bool:
@@ -20,20 +26,68 @@ def is_covariance(X: Floats) -> bool:
     return np.allclose(correlation, correlation.T, atol=0.011) and np.abs(correlation).max() < 1.01
 
 
-def ends_in_sums(columns: list[Floats]) -> bool:
-    """Whether the last row holds the sums of most columns that it fills, as a spreadsheet's may."""
-    filled = [c for c in columns if len(c) > _LEAST_SUMMED and np.isfinite(c[-1]) and c[-1]]
-    sums = sum(abs(np.nansum(c[:-1]) - c[-1]) <= 1e-3 * abs(c[-1]) for c in filled)
-    return bool(sums > max(len(filled) / 2, 1))
+def holding_codes(X: Floats) -> list[int]:
+    """The columns of a few whole numbers whose size means nothing, such as the numbers of sites.
+
+    Along an amount or a rating, other columns' means follow a line or a parabola. Along codes they
+    jump about, so that each further degree explains about as much as the first two.
+    """
+    found, most = [], min(MAX_CATEGORIES, len(X) // ROWS_PER_CATEGORY)
+    X = X[:: -(-len(X) // _SAMPLE_ROWS)]
+    whole = np.flatnonzero(~(X[:_LEAST_ROWS] % 1 > 0).any(axis=0))
+    ranks = pd.DataFrame(X[:, : _COMPARED * bool(len(whole))]).rank()
+    Z = ((ranks - ranks.mean()) / ranks.std()).fillna(0).to_numpy()
+    for column in whole.tolist():
+        values, counts = np.unique_counts(X[~np.isnan(X[:, column]), column])
+        if not 2 < len(values) <= most or (values % 1).any() or counts.min() < ROWS_PER_CATEGORY:
+            continue
+        members, root = X[:, column] == values[:, None], np.sqrt(counts)[:, None]
+        means = (members @ Z)[:, np.arange(Z.shape[1]) != column] / root
+        degree = min(2, len(values) - 2)
+        curves = np.linalg.qr(root * np.vander(np.arange(len(values)), degree + 1, True))[0]
+        parts, further = np.square(curves.T @ means), len(values) - 1 - degree
+        jumps, smooth = np.square(means).sum(axis=0) - parts.sum(axis=0), parts[1:].sum(axis=0)
+        is_clear = (jumps > further * np.log(len(X)) + 3 * np.log(X.shape[1] ** 2)).any()
+        if is_clear and (jumps / further - 1).sum() > (smooth / degree - 1).sum() / 3:
+            found.append(column)
+    return found
 
 
 def exactly_derived(X: Floats) -> dict[int, list[int]]:
-    """Each column that is a linear function of earlier ones, with those that it needs."""
-    sample = _sample(X)
-    if not _redundant(sample, NO_NOISE):
-        return {}
-    whole = _complete(X)
-    return _redundant(whole, NO_NOISE, rows=len(np.unique(sample, axis=0)))
+    """The sums, products, ratios, powers and logarithms of other columns, with their terms."""
+    sample, same = _sample(X), np.positive
+    rows = len(np.unique(sample, axis=0))
+    forms: list[tuple[dict[int, list[int]], Any, Any]] = [
+        (_redundant(sample, NO_NOISE, rows), same, same)
+    ]
+    if rows >= _LEAST_ROWS:
+        forms += [(_images(sample, curve), curve, same) for curve in (_logs, np.square)]
+        forms += [(_redundant(_logs(sample), _SINGLE_PRECISION, rows), _logs, _logs)]
+    found: dict[int, list[int]] = {}
+    for relations, of_terms, of_result in forms:
+        for column, terms in relations.items():
+            if column in found or not terms or found.keys() & terms:
+                continue
+            # It must hold in all rows that have these columns, not only in the complete ones.
+            cells = X[:, [*terms, column]]
+            cells = cells[~np.isnan(cells).any(axis=1)]
+            cells = np.column_stack([of_terms(cells[:, :-1]), of_result(cells[:, -1])])
+            if len(cells) and len(terms) in _redundant(cells, _SINGLE_PRECISION):
+                found[column] = terms
+    return found
+
+
+def _logs(X: Floats) -> Floats:
+    """Zero throughout a column that is not positive."""
+    return np.log(np.where(np.fmin.reduce(X) > 0, X, 1))
+
+
+def _images(X: Floats, curve: Callable[[Floats], Floats]) -> dict[int, list[int]]:
+    """The columns that are this curve of one other, but for their unit."""
+    X = X[:: max(len(X) // 200, 1)]
+    Z, curved = (standardised(part)[0] for part in (X, curve(X / np.fmax.reduce(abs(X) + 1e-300))))
+    fits = np.square(Z.T @ curved / len(X)) > 1 - _SINGLE_PRECISION
+    return {column: [term] for column, term in np.argwhere(fits).tolist() if column != term}
 
 
 def nearly_derived(X: Floats) -> dict[int, list[int]]:

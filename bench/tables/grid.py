@@ -69,6 +69,9 @@ class Grid:
     def __len__(self) -> int:
         return len(self.lines)
 
+    def head(self, rows: int) -> "Grid":
+        return Grid(self.cells, self.starts[:rows], self.widths[:rows], self.lines[:rows])
+
     def row(self, index: int) -> list[str]:
         cells: list[str] = self.cells.slice(self.starts[index], self.widths[index]).to_pylist()
         return cells

@@ -12,13 +12,13 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from .grid import MAX_HEADING_LINES, Grid
+from .kinds import MIN_COUNTED_ROWS
 from .numbers import is_number, is_text, parse_column, shown
 from .wording import counted, listed
 
 Header = int | Literal["none"] | None  # a line number, no header, or to be found
 _SAMPLE_ROWS = 50
 _SAMPLE_CELLS = 10_000
-_TOTAL = re.compile(r"(?i)(grand )?(totals?|sum|mean|average|median|sd|std|summe|gesamt):?")
 # What the row labels' header has become once pandas or readr has read and saved the file again.
 _ROW_LABELS = re.compile(r"|Unnamed: 0(\.\d+)?|\.\.\.1")
 
@@ -124,10 +124,9 @@ def _names(grid: Grid, at: int, first: int, width: int, separator: str | None) -
         del names[0]
     names[0] = names[0].removeprefix("# ")
     # R gives row names no header. Between commas, an unquoted 1,5 leaves the header short too.
-    if len(names) == width - 1 and grid.row(first)[-1]:
-        labels = grid.column(0, first)[:_SAMPLE_ROWS].to_pylist()
-        if separator != "comma" or all(is_text(c) or c == str(k) for k, c in enumerate(labels, 1)):
-            names.insert(0, "")
+    is_short = len(names) == width - 1 and grid.row(first)[-1]
+    if is_short and (separator != "comma" or _has_row_names(grid, first)):
+        names.insert(0, "")
     if any(names[width:]) or any(grid.row(first)[len(names) : width]):
         raise InputError(
             f"The header on line {grid.lines[at]} has {counted(len(names), 'cell')}, but the rows "
@@ -137,21 +136,17 @@ def _names(grid: Grid, at: int, first: int, width: int, separator: str | None) -
     return (names + [""] * width)[:width]
 
 
-def without_totals(grid: Grid, layout: HeaderLayout) -> tuple[Grid, list[str]]:
-    """Spreadsheets often end in rows named Total or Mean, which are no samples."""
-    end = len(grid)
-    while end > layout.first_row + 1:
-        index, word = next((k, cell) for k, cell in enumerate(grid.row(end - 1)) if cell)
-        if not _TOTAL.fullmatch(word):
-            break
-        if (
-            pc.index(grid.column(index, layout.first_row), word).as_py()
-            < end - 1 - layout.first_row
-        ):
-            break  # other rows have this word too, so it is a category
-        end -= 1
-    notes = [f"Skipped as totals: line {listed(grid.lines[end:])}."] * (end < len(grid))
-    return Grid(grid.cells, grid.starts[:end], grid.widths[:end], grid.lines[:end]), notes
+def _has_row_names(grid: Grid, first: int) -> bool:
+    """Whether the first cells differ, and are not the start of numbers such as 1,5 or 1,234."""
+    rows = [[*grid.row(k), ""] for k in range(first, min(first + _SAMPLE_ROWS, len(grid)))]
+    if len({row[0] for row in rows}) < len(rows):
+        return False
+    has_points = any("." in cell for row in rows for cell in row)
+    rest = r"\d{3}(\.\d*)?" if has_points else r"\d+"
+    if not all(re.fullmatch(rf"-?\d+,{rest}", ",".join(row[:2])) for row in rows):
+        return True
+    steps = np.diff([float(row[0]) for row in rows])
+    return bool((steps == 1).all() or (len(rows) >= MIN_COUNTED_ROWS and (steps > 0).all()))
 
 
 def named_columns(

@@ -15,15 +15,16 @@ from pandas.tseries.api import guess_datetime_format
 
 from ..algorithms import missing_codes
 from .numbers import MISSING, is_number, parse_column, shown
+from .scales import ranks_of
 from .wording import counted, listed
 
 Floats = NDArray[np.float64]
-Kind = Literal["number", "two-valued", "category", "time", "identifier", "unusable"]
+Kind = Literal["number", "two-valued", "category", "time", "identifier", "idle", "unusable"]
 
 MAX_CATEGORIES = 50
-_ROWS_PER_CATEGORY = 3
+ROWS_PER_CATEGORY = 3
 _STRAY_TEXT = 0.05  # less text than this among numbers is a slip, not a category
-_MIN_COUNTED_ROWS = 10  # fewer whole numbers can be consecutive by chance
+MIN_COUNTED_ROWS = 10  # fewer whole numbers can be consecutive by chance
 YEARS = (1500, 2200)
 _HEAD = 100  # rows that rule most kinds out, which spares reading a long column
 
@@ -35,23 +36,26 @@ _DATE = re.compile(
     rf"|(\d\d?[-. ]*)?{_MONTH}[-., ]+\d",
     re.IGNORECASE,
 )
-_WITH_UNIT = re.compile(r"[<>≤≥~$€£¥]\s*[-+]?[\d.,]+|[-+]?[\d.,]+\s*[%°$€£]\w?|[-+]?[\d.,]+ \S+")
-_ID_NAME = re.compile(r"(?i:(.*[ _.])?id|subject|patient|participant|respondent)|.*[a-z]I[dD]")
+_WITH_UNIT = re.compile(r"[<>≤≥~$€£¥]\s*[-+]?[\d.,]+|[-+]?[\d.,]+(\s*[%°$€£]\w?| \S+|[a-zµ/*]+)")
+_ID_NAME = re.compile(
+    r"(?i:((.*[ _.])?id|(p|s|u|hh|pat|subj|case|user)id|subject|patient|participant|respondent)"
+    r"([ _.]?(id|no|nr|num|number))?|(case|record|serial|seq)[ _.]?(no|nr|num|number)|seqn"
+    r"|row[ _.]?names?)|.*[a-z]I[dD]"
+)
 _ROW_NAME = re.compile(r"(?i)index|row|obs|case|no\.?|nr\.?|number|#")
 TIME_NAME = re.compile(
     r"(?i)(t|time|date|year|quarter|month|week|day|hour|minute|second|step|period|wave|visit)s?"
     r"([ _(\[].*)?"
 ).fullmatch
 _DATE_NAME = re.compile(r"(?i)(.*[ _.])?(date|datetime|timestamp)")
-_GROUP_NAME = re.compile(
-    r"(?i)(batch|site|plate|cent(re|er)|cohort|region|group|lab)([ _.]?(no|nr|code))?"
-)
+_FEW_WORDS = 5  # more different ones among numbers are no slips
 
 
 class Column(NamedTuple):
     """`values` are floats, or a Categorical for a category or an identifier that repeats.
 
     A time's values put the rows in order. They are None where a label has nothing to offer.
+    An idle column is left out, and an unusable one is refused. The `remark` says why.
     """
 
     kind: Kind
@@ -62,12 +66,12 @@ class Column(NamedTuple):
 def from_numbers(name: str, values: Floats, is_category: bool, is_variable: bool) -> Column:
     """`is_category` and `is_variable` are the user's word, which overrides the signs."""
     if is_category:
-        return _of_levels(pd.Categorical(values), is_category)
+        return of_levels(pd.Categorical(values), is_category)
     head = values[:_HEAD][np.isfinite(values[:_HEAD])]
     if not is_variable and len(head) and (label := _numeric_label(name, values, head)):
         return label
     codes = missing_codes(values)
-    remark = listed(f"{code:.15g} in {counted(np.sum(values == code), 'cell')}" for code in codes)
+    remark = listed(f"{c:.15g} = missing in {counted(np.sum(values == c), 'cell')}" for c in codes)
     values = np.where(np.isin(values, codes), np.nan, values) if codes else values
     few = len(np.unique(head)) <= 3 and len(np.unique(values[~np.isnan(values)])) == 2
     return Column("two-valued" if few else "number", values, remark)
@@ -84,17 +88,25 @@ def from_cells(
     numbers = int(np.count_nonzero(~np.isnan(values)))
     if not is_category and text.sum() > numbers and _most(_DATE.match, words):
         return Column("time", _times(cells))
-    column = _of_levels(_levels(cells), is_category)
+    column = of_levels(levels := _levels(cells), is_category)
     if column.kind == "identifier":
         slips = numbers >= text.sum() or _most(_WITH_UNIT.fullmatch, words)
-        slips = slips and not _ID_NAME.fullmatch(name)
+        slips = slips and not _ID_NAME.fullmatch(name) and not _are_codes(levels, words, values)
     else:
-        levels = column.values.categories if column.kind == "category" else []
-        slips = text.sum() < _STRAY_TEXT * numbers or sum(map(is_number, levels)) > 5
+        slips = text.sum() < _STRAY_TEXT * numbers or sum(map(is_number, levels.categories)) > 5
     if slips and not is_category:
         place = f"{places.name} {places[int(text.argmax())]}"
         return Column("unusable", remark=f"holds text ({words[0][:40]!r} on {place})")
     return column
+
+
+def _are_codes(levels: "pd.Categorical[Any]", words: list[str], values: Floats) -> bool:
+    """Whole numbers among codes such as AB 300, or numbering groups of rows of which one is 12A."""
+    if (values % 1 > 0).any() or _most(_WITH_UNIT.fullmatch, words):
+        return False
+    count = len(levels.categories)
+    in_groups = np.count_nonzero(np.diff(levels.codes)) < count <= len(levels) / 2
+    return _most(re.compile(r"\d").search, words) and (in_groups or len({*words}) > _FEW_WORDS)
 
 
 def times_in(cells: pa.Array) -> Floats | None:
@@ -118,11 +130,11 @@ def _numeric_label(name: str, values: Floats, head: Floats) -> Column | None:
         return Column("time", values)
     if not whole:
         return None
-    if _ID_NAME.fullmatch(name) or _GROUP_NAME.fullmatch(name):
-        column = _of_levels(pd.Categorical(values), False)
-        if column.kind == "category" or (column.kind == "identifier" and _ID_NAME.fullmatch(name)):
+    counts_rows = len(known) >= MIN_COUNTED_ROWS and (steps == 1).all()
+    if _ID_NAME.fullmatch(name) and not (counts_rows and name.lower().startswith("row")):
+        column = of_levels(pd.Categorical(values), False)
+        if column.kind in ("category", "identifier"):
             return column
-    counts_rows = len(known) >= _MIN_COUNTED_ROWS and (steps == 1).all()
     if counts_rows or (_ROW_NAME.fullmatch(name) and (np.diff(known) > 0).all()):
         return Column("time", values) if YEARS[0] < known.min() < YEARS[1] else Column("identifier")
     return None
@@ -147,18 +159,28 @@ def folded(word: str) -> str:
     )
 
 
-def _of_levels(values: "pd.Categorical[Any]", is_category: bool) -> Column:
+def of_levels(values: "pd.Categorical[Any]", is_category: bool) -> Column:
     levels = list(map(_shown_level, values.categories))
-    coding = [_TRUTH.get(folded(level)) for level in levels]
-    if len(levels) == 2 and set(coding) != {0, 1}:
-        coding = [0.0, 1.0]
-    if set(coding) == {0, 1}:
-        remark = listed(f"{word[:40]!r} = {k:.0f}" for word, k in zip(levels, coding, strict=True))
-        return Column("two-valued", np.array([*coding, np.nan])[values.codes], remark)
-    most = len(values) if is_category else min(MAX_CATEGORIES, len(values) // _ROWS_PER_CATEGORY)
-    if 2 < len(levels) <= most:
+    if len(levels) < 2:
+        return Column("idle", remark="is constant" if levels else "is empty")
+    filled = np.count_nonzero(values.codes >= 0)
+    most = filled if is_category else min(MAX_CATEGORIES, filled // ROWS_PER_CATEGORY)
+    words = list(map(folded, levels))
+    coding: list[Any] = [_TRUTH.get(word) for word in words]
+    if set(coding) != {0, 1} and len(levels) == 2:
+        coding = ranks_of(words) or [0, 1]
+    elif set(coding) != {0, 1}:
+        ranks = None if is_category or len(levels) > MAX_CATEGORIES else ranks_of(words)
+        coding = [rank + 1 for rank in ranks or []]
+    if coding:
+        remark = listed(
+            f"{w[:40]!r} = {k:.0f}" for k, w in sorted(zip(coding, levels, strict=True))
+        )
+        kind: Kind = "number" if max(coding) > 1 else "two-valued"
+        return Column(kind, np.array([*coding, np.nan])[values.codes], remark)
+    if len(levels) <= most:
         return Column("category", values.rename_categories(_shown_level), f"{len(levels)} values")
-    return Column("identifier", values if 1 < len(levels) <= len(values) / 2 else None)
+    return Column("identifier", values if len(levels) <= filled / 2 else None)
 
 
 def _shown_level(level: object) -> str:

@@ -48,8 +48,9 @@ def true_graph(source: Any, names: Sequence[str], notes: list[str]) -> networks.
     if nodes:
         spare = f" Columns that it does not name: {quoted(free.values())}." if free else ""
         absent = listed(_with_nearest(node, list(free.values())) for node in nodes)
+        why = "".join(f" {note}" for note in notes if any(repr(node) in note for node in nodes))
         raise InputError(
-            f"The true graph has nodes that are not among the columns: {absent}.{spare}"
+            f"The true graph has nodes that are not among the columns: {absent}.{spare}{why}"
         )
     notes += graph.graph["notes"]
     if free:

@@ -84,7 +84,6 @@ def test_a_method_that_needs_complete_rows_says_what_it_dropped(chain):
     ("name", "message"),
     [
         ("correlation_matrix", "is a correlation or covariance matrix"),
-        ("two_sum_columns", "'ab' is computed from 'a', 'b'; 'cd' is computed from 'c', 'd'"),
     ],
 )
 def test_tables_that_are_no_samples_are_refused(name, message):

@@ -33,6 +33,8 @@ def cycle(*values):
         ([True, False], [1, 0], "'True' = 1"),
         (["m", "f", None], [1, 0, np.nan], "'f' = 0, 'm' = 1"),
         (["+", "-"], [0, 1], "'+' = 0"),
+        (["high", "low"], [1, 0], "'low' = 0, 'high' = 1"),
+        (["treated", "untreated"], [1, 0], "'untreated' = 0"),
         ([1, 2], [1, 2], "two values: 'd'"),
     ],
 )
@@ -50,10 +52,10 @@ def test_a_table_may_hold_only_words(read):
 @pytest.mark.parametrize(
     ("name", "cells", "options"),
     [
-        ("d", ["low dose", "none", "high dose"], {}),
+        ("d", ["drug a", "none", "drug b"], {}),
         ("d", ["AA", "Aa", "aa"], {}),
-        ("d", ["1", "2", "3+"], {}),
-        ("batch", [1, 2, 3], {}),
+        ("d", ["batch 1", "batch 2", "batch 3"], {}),
+        ("d", ["low", "medium", "high"], {"categories": ["d"]}),
         ("site_id", [11, 12, 13], {}),
         ("d", [1, 2, 3], {"categories": ["d"]}),
     ],
@@ -80,6 +82,12 @@ def test_ratings_and_sorted_measurements_stay_numbers(read):
         ("k", range(1, N + 1)),
         ("k", RNG.permutation(N)),
         ("PatientID", RNG.permutation(10**6)[:N]),
+        ("pidnum", RNG.permutation(10**4)[:N]),
+        ("SEQN", RNG.permutation(10**4)[:N]),
+        ("rownames", np.sort(RNG.permutation(200)[:N])),
+        ("ticket", [f"AB {k}" if k % 4 == 0 else str(9000 + 13 * k) for k in range(N)]),
+        ("family", ["7A" if k // 2 == 8 else str(k // 2) for k in range(N)]),
+        ("remark", ["late", "ill", "moved away", "left", *[None] * (N - 4)]),
         ("code", [f"S{k:03}" for k in range(N)]),
         ("who", [f"person {k // 2}" for k in range(N)]),
     ],
@@ -106,6 +114,11 @@ def test_dates_put_the_rows_in_order(read, form, options):
 def test_a_missing_date_does_not_lose_the_order(read):
     table = read(BASE.assign(when=DAYS.where(np.arange(N) != 5))[::-1])
     assert (np.diff(table.time) <= 0).all()
+
+
+def test_a_last_row_named_mean_is_no_sample(read):
+    frame = pd.concat([BASE, BASE.mean().to_frame().T]).assign(k=[*range(N), "Mean"])
+    assert read(frame[["k", *BASE]]).frame.equals(BASE)
 
 
 def test_a_last_row_of_sums_is_no_sample(read):
@@ -176,23 +189,67 @@ def test_a_code_for_missing_is_named_but_a_plausible_value_stays(read):
     frame.loc[[3, 7], "a"] = -999
     table = read(frame)
     assert table.frame.isna().sum().to_dict() == {"a": 2, "b": 0, "c": 0, "age": 0}
-    assert "'a' (-999 in 2 cells)" in table.notes[0]
+    assert "'a' (-999 = missing in 2 cells)" in table.notes[0]
 
 
-def test_all_computed_columns_are_named_at_once(read):
-    frame = BASE.assign(
-        total=BASE.a + BASE.b, copy=-3 * BASE.c, site=cycle(*"pqr"), town=cycle(*"xyz")
-    ).assign(mean=BASE.mean(axis=1).round(2))
-    frame.loc[5, "a"] = np.nan
-    with pytest.raises(InputError) as refusal:
-        read(frame)
-    for part in (
-        "'total' is computed from 'a', 'b'",
-        "'copy' duplicates 'c'",
-        "'town' duplicates 'site'",
-        "'mean' is computed from 'a', 'b', 'c'",
-    ):
-        assert part in str(refusal.value)
+def test_columns_that_add_nothing_are_left_out_with_a_note(read):
+    frame = BASE.assign(h=np.exp(BASE.a / 9 + RNG.random(N)), w=RNG.uniform(50, 99, N))
+    frame = frame.assign(site=cycle(*"pqr"))
+    idle = {
+        "flag": (1, "is constant"),
+        "word": ("same", "is constant"),
+        "blank": (np.nan, "is empty"),
+        "total": (frame.a + frame.b, "follows exactly from 'a', 'b'"),
+        "copy": (-3 * frame.c, "follows exactly from 'c'"),
+        "square": (frame.b**2, "follows exactly from 'b'"),
+        "log": (np.log10(frame.w).astype("float32"), "follows exactly from 'w'"),
+        "bmi": (frame.w / frame.h**2, "follows exactly from 'h', 'w'"),
+        "town": (cycle(*"xyz"), "follows exactly from 'site'"),
+    }
+    table = read(frame.assign(**{k: cells for k, (cells, _) in idle.items()}), drop_incomplete=True)
+    assert list(table.frame) == list(frame)
+    assert len(table.frame) == N
+    assert not table.derived
+    for name, (_, reason) in idle.items():
+        assert f"'{name}' {reason}" in table.notes[-1]
+
+
+def test_columns_that_agree_only_in_the_complete_rows_both_stay(read):
+    frame = BASE.assign(c=BASE.c[:30], d=BASE.a.where(BASE.index < 30, BASE.b))
+    assert list(read(frame).frame) == list("abcd")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["Low", "Medium", "High"],
+        ["none", "low dose", "high dose"],
+        ["Stage I", "Stage II", "Stage IV", "Stage IX"],
+        ["strongly disagree", "disagree", "neutral", "agree", "strongly agree"],
+        ["poor", "good", "very good"],
+        ["<5", "5-9", "10-19", "20+"],
+        ["1", "2", "3+"],
+    ],
+)
+def test_ordered_words_keep_their_order(read, words):
+    table = read(BASE.assign(d=cycle(*words[::-1])))
+    assert list(table.frame.d) == cycle(*range(len(words), 0, -1))
+    assert f"'{words[0]}' = 1, '{words[1]}' = 2" in table.notes[0]
+
+
+@pytest.mark.parametrize("name", ["grade", "group", "batch"])
+def test_the_other_columns_and_not_its_name_tell_codes_from_amounts(read, name):
+    codes = np.array(cycle(1, 2, 3, 4, 5))
+    for means, kind in ([0, 0, 6, -3, 5, 0], "category"), ([0, 0, 4, 7, 8, 8], "float64"):
+        frame = BASE.assign(a=BASE.a + np.take(means, codes), **{name: codes})
+        assert read(frame).frame[name].dtype == kind
+        assert read(frame, columns=list(frame)).frame[name].dtype == float
+
+
+@pytest.mark.parametrize("slips", [["12kg"], ["1O5"], ["lost", "ill"], [f"<{k}" for k in range(9)]])
+def test_stray_words_among_whole_numbers_are_refused(read, slips):
+    with pytest.raises(InputError, match="'d' holds text"):
+        read(BASE.assign(d=[*slips, *map(str, RNG.permutation(999)[len(slips) : N])]))
 
 
 def test_a_rounded_ratio_is_noticed_but_a_close_measurement_is_not(read):

@@ -1,8 +1,12 @@
 import gzip
+from datetime import timedelta
 
 import numpy as np
 import openpyxl
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pyreadstat
 import pytest
 
 from bench.errors import InputError
@@ -58,6 +62,8 @@ SAME = {
     "pandas index twice": CLEAN.rename_axis("Unnamed: 0").reset_index().to_csv(),
     "R write.csv": CLEAN.set_axis(list("wxyz")).to_csv(quoting=2),
     "R write.table": CLEAN.set_axis(list("1234")).to_csv(sep=" ", index_label=False, quoting=2),
+    "R row names from 140": CLEAN.set_axis(range(140, 144)).to_csv(index_label=False),
+    "R row names of a sample": CLEAN.set_axis([17, 3, 250, 9]).to_csv(index_label=False),
     "numpy.savetxt": "# " + CSV.replace(",", " "),
     "numpy.savetxt with commas": "# " + CSV,
 }
@@ -108,10 +114,7 @@ def with_column(cells, name="d"):
     [
         (with_column([1, 2, "<5", 3]), r"'<5' on line 4", {"exclude": ["d"]}),
         (with_column(["5%", "7%", "2%", "1%"]), "'5%' on line 2", {"columns": ["a,b", "c"]}),
-        (with_column(7), "'d' is constant", {"exclude": ["d"]}),
         (with_column([1e200, 5, 3, 2]), "'d' is too large", {"exclude": ["d"]}),
-        (with_column(np.nan), "'d' is empty", {"exclude": ["d"]}),
-        (with_column(CLEAN.a * 1.8 + 32), "'d' duplicates 'a'", {"exclude": ["d"]}),
         (with_column([1, np.inf, 3, 2]), r"'d' is infinite \(line 3\)", {"exclude": ["d"]}),
         (with_column([1, 5, 3, 2], name=""), "Column 4 has .* no name", {"columns": list("abc")}),
         (CSV + "1,2", "Line 6 has 2 cells instead of 3", {"drop_incomplete": True}),
@@ -210,12 +213,45 @@ def test_parquet(read):
     assert table.equals(CLEAN.assign(d=[1.0, 0, 1, 1]))
 
 
-def test_stata_labels_name_categories_but_a_scale_with_labelled_ends_stays_numbers(tmp_path):
-    frame = pd.DataFrame({"x": np.sin(range(12)), "arm": [1, 2, 3] * 4, "mood": [1, 2, 5, 3] * 3})
-    labels = {"arm": {1: "p", 2: "q", 3: "r"}, "mood": {1: "low", 5: "high"}}
-    frame.to_stata(tmp_path / "t.dta", value_labels=labels)
-    table = read_table(tmp_path / "t.dta")
-    assert table.to_dict("list") == frame.assign(arm=list("pqr") * 4).to_dict("list")
+def test_a_parquet_index_can_be_named(read):
+    content = CLEAN.set_index("a").to_parquet()
+    assert list(read(content, "t.parquet")) == ["b", "c"]
+    assert read(content, "t.parquet", columns=["a,b", "c"]).equals(CLEAN)
+
+
+@pytest.mark.parametrize("kind", [pa.binary(), pa.string()])
+def test_undecodable_bytes_are_named(tmp_path, kind):
+    cells = pa.array([b"\xff", b"a", b"b", b"c"]).view(kind)
+    pq.write_table(pa.table(CLEAN).append_column("d", cells), tmp_path / "t.parquet")
+    with pytest.raises(InputError, match="'d' holds bytes that are not UTF-8"):
+        read_table(tmp_path / "t.parquet")
+
+
+@pytest.mark.parametrize("suffix", ["dta", "sav", "zsav", "por", "xpt"])
+def test_stata_spss_and_sas_files_give_their_codes_whatever_the_labels(tmp_path, suffix):
+    frame = pd.DataFrame({"X": np.arange(12) ** 2 / 4, "ARM": [0, 1] * 6, "MOOD": [1, 2, 3] * 4})
+    labels = {"ARM": {0: "untreated", 1: "treated"}, "MOOD": {1: "sad", 2: "calm", 3: "glad"}}
+    options = {"variable_value_labels": labels} if suffix in ("dta", "sav") else {}
+    options |= {"compress": True} if suffix == "zsav" else {}
+    write = getattr(pyreadstat, "write_" + {"zsav": "sav", "xpt": "xport"}.get(suffix, suffix))
+    write(frame, tmp_path / f"t.{suffix}", **options)
+    assert read_table(tmp_path / f"t.{suffix}").equals(frame.astype(float))
+
+
+def test_durations_are_seconds_and_hidden_sheets_are_ignored(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["a", "took"])
+    for a, hours in zip(CLEAN.a, [30, 0.5, 2, 7], strict=True):
+        book.active.append([a, timedelta(hours=hours)])
+    book.create_sheet("lookup").append([1, 2])
+    book["lookup"].sheet_state = "hidden"
+    book.save(tmp_path / "t.xlsx")
+    assert list(read_table(tmp_path / "t.xlsx").took) == [108000, 1800, 7200, 25200]
+
+
+def test_a_guessed_encoding_quotes_the_names_as_read(read):
+    table = read(("Flow (m³/s),Price (£),c\n" + BODY).encode("cp1252"))
+    assert f"gives {table.columns[0]!r}, {table.columns[1]!r}." in table.attrs["notes"][0]
 
 
 def test_npy_is_read_without_unpickling(tmp_path):
@@ -229,9 +265,7 @@ def test_npy_is_read_without_unpickling(tmp_path):
             read_table(tmp_path / "t.npy")
 
 
-@pytest.mark.parametrize(
-    ("name", "kind"), [("t.sav", "SPSS"), ("t.RData", "R data"), ("t.xls", "Excel")]
-)
+@pytest.mark.parametrize(("name", "kind"), [("t.RData", "R data"), ("t.xls", "Excel")])
 def test_another_binary_format_is_named(read, name, kind):
     with pytest.raises(InputError, match=f"{kind}.*Save the table as CSV"):
         read(b"\0\1", name)
@@ -245,7 +279,7 @@ def test_a_missing_cell_keeps_its_row_unless_asked(read, cell):
     assert read(CSV + f"1,{cell},2\n", drop_incomplete=True).equals(CLEAN)
 
 
-@pytest.mark.parametrize("name", ["t.xlsx", "t.parquet", "t.dta", "t.npy"])
+@pytest.mark.parametrize("name", ["t.xlsx", "t.parquet", "t.dta", "t.npy", "t.sav", "t.sas7bdat"])
 def test_a_damaged_binary_file_is_refused(read, name):
     with pytest.raises(InputError, match="not a readable"):
         read(CSV, name)
