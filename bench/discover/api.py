@@ -12,7 +12,7 @@ import pandas as pd
 
 from .. import networks
 from ..algorithms import Knowledge, assess
-from ..analysis.graph_scores import mark_edges, score_graph
+from ..analysis.graph_scores import mark_edges, mark_lagged, score_graph
 from ..config.method_settings import Catalogue
 from ..errors import InputError
 from ..methods.method import Method, load_method, resolve_method
@@ -22,8 +22,8 @@ from ..tables import Table, from_file, from_frame, true_graph
 from ..tables import read_table as read_table
 from ..workers.table_fits import prepare
 from .assumptions import checks_of
+from .draws import Flags
 from .edges import FoundGraph, model_notes, set_aside
-from .effects import Flags
 from .fitting import check_method, fit
 from .knowledge_file import read_knowledge
 from .result import Discovery
@@ -108,7 +108,7 @@ def discover(
         check_folder(outputs, [data, knowledge, truth], with_truth=truth is not None)
     if isinstance(knowledge, str | Path):
         knowledge = read_knowledge(knowledge)
-    true_edges = None if truth is None else true_graph(truth, names, notes).summary()
+    reference = None if truth is None else true_graph(truth, names, notes)
     roots = np.asarray(~(knowledge or Knowledge()).constraints(names).allowed.any(axis=1))
     prepare(method, progress)
     check_method(method, knowledge)
@@ -126,12 +126,12 @@ def discover(
         estimate, fitted, confidence = fit(
             method, table, knowledge, resamples, seed, jobs, progress
         )
-        graph = FoundGraph(fitted, assess(fitted, table.derived, roots, method.lags is None))
+        graph = FoundGraph(fitted, assess(fitted, table.derived, roots, method.lags is None), table)
         cells = set_aside(table, fitted)
         notes += model_notes(fitted, cells, str(table.places.name))
         edges, scored, scores = graph.edges, None, None
-        if true_edges is not None:
-            edges, scored, scores = _against(true_edges, graph, estimate.order)
+        if reference is not None:
+            edges, scored, scores = _against(reference, graph, estimate.order)
         found = Discovery(
             rows=len(table.frame),
             method=MethodInfo(method.name, method.label, graph.fitted.partly_directed),
@@ -140,12 +140,13 @@ def discover(
             checks=checks_of(graph.assessment),
             notes=notes,
             settings=settings,
-            truth=true_edges,
+            truth=None if reference is None else reference.summary(),
             scored=scored,
             scores=scores,
             model=estimate.model,
             confidence=confidence,
             _graph=graph,
+            _knowledge=knowledge or Knowledge(),
         )
         if outputs:
             write_files(found, outputs)
@@ -188,25 +189,33 @@ def _table(data: Any, options: dict[str, Any]) -> Table:
 
 
 def _against(
-    truth: Flags, graph: FoundGraph, order: Any
+    reference: networks.Graph, graph: FoundGraph, order: Any
 ) -> tuple[pd.DataFrame, Flags, dict[str, float]]:
     """The edges with their verdicts, those that were scored, and the scores.
 
-    A true graph has no lags, so an edge counts once whatever its lags. A column's own past does
+    If the true graph has no lags, an edge counts once whatever its lags. A column's own past does
     not count, and neither does a category that the true graph leaves out.
     """
-    edges = graph.edges
+    edges, truth, partly = graph.edges, reference.summary(), graph.fitted.partly_directed
     at = graph.positions(edges)
     left_out = (edges["form"] == "category") & ~(truth | truth.T)[at[1]].any(axis=1)
     counts = (at[0] != at[1]) & ~left_out
     scored = graph.matrix(edges[counts], 1) != 0
-    kinds = mark_edges(truth, scored, graph.fitted.partly_directed)
+    reference = reference.without_own_past()
+    lags = edges["lag"].to_numpy() * bool(reference.lags)
+    arcs = list(zip(at[1].tolist(), at[0].tolist(), lags.tolist(), strict=True))
+    chosen = ((*arc, 1) for arc, counted in zip(arcs, counts, strict=True) if counted)
+    pairs = graph.fitted.table.owners[np.array(graph.fitted.confounded, int)].tolist()
+    estimate = networks.Graph.from_edges(len(truth), chosen, pairs)
+    kinds = mark_edges(reference.matrix(), estimate.matrix(), partly)
     undirected = (kinds["undirected"] | kinds["undirected"].T)[at]
+    later = mark_lagged(reference, estimate)["right"]
+    right = np.where(lags > 0, [arc in later for arc in arcs], kinds["right"][at]).astype(bool)
     verdicts = np.select(
-        [~counts, kinds["right"][at], undirected, truth.T[at]],
-        ["", "right", "undirected", "reversed"],
+        [~counts, right, lags > 0, undirected, reference.matrix().T[at] != 0],
+        ["", "right", "extra", "undirected", "reversed"],
         "extra",
     )
     order = order if graph.fitted.table.names == graph.names else None
-    scores = score_graph(truth, scored, partly_directed=graph.fitted.partly_directed, order=order)
+    scores = score_graph(reference, estimate, partly_directed=partly, order=order)
     return edges.assign(verdict=verdicts), scored, scores

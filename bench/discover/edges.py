@@ -1,8 +1,8 @@
-"""A fit as tables in the user's terms: its edges, their total effects, and what the model did."""
+"""A fit as tables in the user's terms: its edges, and what the model did."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,17 +12,29 @@ from ..methods.estimates import Matrix
 from ..tables import Table
 from ..tables.wording import counted, listed, quoted
 from .assumptions import CHECKS
-from .effects import RUNNER_UP, TAIL, Draws, draw_weights, effects, interval
+from .curves import Curve, fit_curves
+from .draws import RUNNER_UP, Draws, Flags, draw_alone, draw_weights, interval
+from .short_units import NEGLIGIBLE
 
 _KEY = ["source", "target", "lag"]
 _COLUMNS = "source target weight confidence direction lag link_confidence direction_confidence"
-_COLUMNS += " weight_low weight_high sure failed_checks form"
+_COLUMNS += " weight_low weight_high sure failed_checks form shape"
+
+
+class Terms(NamedTuple):
+    """The fit's matrices, in which a category that has an edge has one for each of its levels."""
+
+    weights: Matrix
+    errors: Matrix
+    probabilities: Matrix
+    sure: Flags
 
 
 @dataclass(frozen=True)
 class FoundGraph:
     fitted: ExtendedFit
     assessment: Assessment
+    given: Table
 
     @property
     def names(self) -> list[str]:
@@ -32,12 +44,11 @@ class FoundGraph:
     def edges(self) -> pd.DataFrame:
         fitted, table, judged = self.fitted, self.fitted.table, self.assessment
         at = targets, sources = np.nonzero(fitted.edges & (table.owners >= 0))
-        ends = np.full((2, *fitted.edges.shape), np.nan)
-        ends[:, self._draws.targets, self._draws.sources] = interval(self._draws.weights)
+        ends = self._intervals
         is_category, weights = table.is_category[sources], fitted.weights[at]
         weight, low, high = np.where(is_category, np.nan, [weights, *ends[:, targets, sources]])
-        curved = set(fitted.said.get("curved_edges_", []))
         pairs = list(zip(sources.tolist(), targets.tolist(), strict=True))
+        curves = [self.curved.get((i, j)) for j, i in pairs]
         marks = [
             (CHECKS[k].title, judged.outcomes[k].touched) for k in CHECKS if k in judged.outcomes
         ]
@@ -54,7 +65,8 @@ class FoundGraph:
                 "; ".join(dict.fromkeys(mark for mark, touched in marks if touched[i, j]))
                 for j, i in pairs
             ],
-            "form": np.where(is_category, "category", [_form(pair in curved) for pair in pairs]),
+            "form": np.where(is_category, "category", [_form(curve) for curve in curves]),
+            "shape": [curve.shape if curve else "" for curve in curves],
         }
         edges = pd.DataFrame(columns, columns=_COLUMNS.split())
         if table.own_past:
@@ -79,25 +91,99 @@ class FoundGraph:
         return pairs.sort_values("confidence", ascending=False, kind="stable", ignore_index=True)
 
     @cached_property
-    def total_effects(self) -> pd.DataFrame:
-        table, m = self.fitted.table, self.fitted.table.variables
-        used = np.flatnonzero(~table.is_category)
-        columns = np.full((table.lags.max() + 1, m), -1)
-        columns[table.lags[used], table.variable_of[used]] = used
-        found = effects(self.fitted.weights, self.assessment.sure, self._draws, columns)
-        sources, later = np.nonzero(found.has_path.T)
-        names = np.array(table.names, object)
+    def hidden_causes(self) -> list[list[int]]:
+        """For each, the positions among the names of the columns that it acts on."""
+        fitted, owners = self.fitted, self.fitted.table.owners
+        groups = [set(columns) for columns in fitted.said.get("hidden_causes_", [])]
+        pairs = [{*pair} for pair in fitted.confounded if not any({*pair} <= g for g in groups)]
+        return [sorted({*owners[list(columns)].tolist()} - {-1}) for columns in groups + pairs]
+
+    @cached_property
+    def confidences(self) -> pd.DataFrame:
+        fitted, table = self.fitted, self.fitted.table
+        chances = table.by_lag(fitted.probabilities)
+        links = table.by_lag(fitted.links)
+        links[0] = np.maximum(links[0], links[0].T)
+        for past in table.own_past:
+            at = past.lag, table.owners[past.variable], table.owners[past.variable]
+            chances[at] = links[at] = past.probability
+        possible = np.ones(chances.shape, bool)
+        np.fill_diagonal(possible[0], False)
+        ranked = np.flatnonzero(possible)[np.argsort(-chances[possible], kind="stable")]
+        at = lags, targets, sources = np.unravel_index(ranked, chances.shape)
+        ends = {"source": sources, "target": targets}
+        columns = {end: pd.Categorical.from_codes(ends[end], pd.Index(self.names)) for end in ends}
         return pd.DataFrame(
-            {
-                "source": names[sources],
-                "target": names[later % m],
-                "effect": found.values[later, sources],
-                "lag": later // m,
-                "effect_low": found.low[later, sources],
-                "effect_high": found.high[later, sources],
-                "sure": found.sure[later, sources],
-            }
+            columns | {"lag": lags, "confidence": chances[at], "link_confidence": links[at]}
         )
+
+    @cached_property
+    def levels(self) -> pd.DataFrame:
+        table, weights = self.fitted.table, self.terms.weights
+        at = targets, sources = np.nonzero((weights != 0) & table.is_category & (table.owners >= 0))
+        ends, (low, high) = self._ends(*at), self._intervals[:, targets, sources]
+        columns = {"source": ends["source"], "target": ends["target"]}
+        columns |= {"level": self.level_names[0][sources], "baseline": self.level_names[1][sources]}
+        return pd.DataFrame(
+            columns | {"weight": weights[at], "weight_low": low, "weight_high": high}
+        )
+
+    @cached_property
+    def level_names(self) -> np.ndarray:
+        """For each column of a category, its level and the one that it is compared with."""
+        table = self.fitted.table
+        names = np.full((2, len(table.names)), "", object)
+        for owner in np.unique(table.owners[table.is_category & (table.owners >= 0)]):
+            columns, name = np.flatnonzero(table.owners == owner), self.names[owner]
+            rows = table.line.order[~table.values[:, columns].any(axis=1)]
+            commonest = self.given.with_gaps[name].iloc[rows].value_counts(dropna=False).idxmax()
+            names[0, columns] = [table.names[k].removeprefix(f"{name} = ") for k in columns]
+            names[1, columns] = "missing" if pd.isna(commonest) else str(commonest)
+        return names
+
+    @cached_property
+    def terms(self) -> Terms:
+        fitted, table, edges = self.fitted, self.fitted.table, self.fitted.edges
+        terms = Terms(fitted.weights, fitted.errors, fitted.probabilities, self.assessment.sure)
+        if not (edges & table.is_category).any():
+            return terms
+        weights, errors, chances, sure = terms = Terms(*(matrix.copy() for matrix in terms))
+        whole = edges.copy()
+        for owner in np.unique(table.owners[table.is_category]):
+            columns = table.owners == owner
+            for matrix in whole, chances, sure:
+                matrix[:, columns] = matrix[:, columns].max(axis=1, keepdims=True)
+        grown = (whole != edges).any(axis=1) & (2 * whole.sum(axis=1) < len(table.values))
+        before, after = (replace(fitted, found=e * grown[:, None]).slopes for e in (edges, whole))
+        at = whole & table.is_category & grown[:, None]
+        weights[at] += (after[0] - before[0])[at]
+        errors[at] = after[1][at]
+        return terms
+
+    @cached_property
+    def curved(self) -> dict[tuple[int, int], Curve]:
+        """By target and source, the edges that the estimator took to be curved."""
+        said = self.fitted.said.get("curved_edges_", [])
+        said = [(i, j) for j, i in said if self.fitted.edges[i, j]]
+        curves = {target: self.curves(target) for target in {target for target, _ in said}}
+        return {(i, j): curves[i][j] for i, j in said if not self.fitted.table.is_category[j]}
+
+    def curves(self, target: int) -> dict[int, Curve]:
+        """What each of its causes adds to a variable. A transformed column bends its edges too."""
+        fitted, weights = self.fitted, self.terms.weights[target]
+        parents, transformed = np.flatnonzero(weights), list(fitted.said.get("transforms_", {}))
+        curved = [j for j, i in fitted.said.get("curved_edges_", []) if i == target]
+        bent = np.isin(parents, curved + transformed) | (target in transformed)
+        X = fitted.values[:, parents]
+        if bent.any():
+            curves = fit_curves(fitted.values[:, target], X, bent)
+        else:
+            slopes = fitted.slopes[0, target] if np.isnan(weights).any() else weights
+            ranges = np.transpose([np.nanmin(X, axis=0), np.nanmax(X, axis=0)])
+            curves = [
+                Curve(ends, ends * slopes[k]) for k, ends in zip(parents, ranges, strict=True)
+            ]
+        return dict(zip(parents.tolist(), curves, strict=True))
 
     def matrix(self, edges: pd.DataFrame, values: Any) -> Matrix:
         """The rows of `edges` as a matrix over the names, in which [i, j] belongs to j → i."""
@@ -116,17 +202,36 @@ class FoundGraph:
         return {"source": names[sources], "target": names[targets], "lag": table.lags[sources]}
 
     @cached_property
-    def _draws(self) -> Draws:
-        fitted, chances = self.fitted, self.fitted.probabilities
+    def draws(self) -> Draws:
+        """A sure edge is taken to be there, so that its interval agrees with its being sure."""
+        weights, errors, chances, sure = self.terms
         chances = np.where(self.assessment.doubted, np.minimum(chances, 0.5), chances)
-        return draw_weights(fitted.weights, chances, fitted.errors, fitted.values)
+        draws = draw_weights(weights, np.where(sure, 1, chances), errors, self.fitted.values)
+        firm = np.flatnonzero(self.assessment.sure[draws.targets, draws.sources])
+        low, high = interval(draws.weights[firm])
+        # A runner-up that would take its place is ruled out with that.
+        firm = firm[(low <= 0) & (high >= 0)]
+        at, count = (draws.targets[firm], draws.sources[firm]), draws.weights.shape[1]
+        draws.weights[firm] = draw_alone(weights[at], errors[at], np.ones(len(firm)), count)
+        return draws
+
+    @cached_property
+    def own_past_draws(self) -> Matrix:
+        *_, weights, errors, chances = np.transpose(self.fitted.table.own_past)
+        chances = np.where(self.assessment.own_past_directed, chances, np.minimum(chances, 0.5))
+        chances[self.assessment.own_past_sure] = 1
+        return draw_alone(weights, errors, chances, self.draws.weights.shape[1])
+
+    @cached_property
+    def _intervals(self) -> Matrix:
+        ends = np.full((2, *self.fitted.found.shape), np.nan)
+        ends[:, self.draws.targets, self.draws.sources] = interval(self.draws.weights)
+        return ends
 
     def _own_past(self) -> pd.DataFrame:
         table = self.fitted.table
         past, presumed = pd.DataFrame(table.own_past), table.presumed
-        names, margin = [table.names[k] for k in past["variable"]], 1.96 * past["error"]
-        ends = past["weight"] - margin, past["weight"] + margin
-        doubtful = (past["probability"] < 1 - TAIL) | ~self.assessment.own_past_directed
+        names, ends = [table.names[k] for k in past["variable"]], interval(self.own_past_draws)
         return past.assign(
             source=names,
             target=names,
@@ -134,16 +239,17 @@ class FoundGraph:
             direction=np.where(self.assessment.own_past_directed, "directed", "uncertain"),
             link_confidence=past["probability"],
             direction_confidence=np.nan if presumed else 1.0,
-            weight_low=ends[0].mask(doubtful & (ends[0] > 0), 0),
-            weight_high=ends[1].mask(doubtful & (ends[1] < 0), 0),
+            weight_low=ends[0],
+            weight_high=ends[1],
             sure=self.assessment.own_past_sure,
             failed_checks="",
             form="linear",
+            shape="",
         )[_COLUMNS.split()]
 
 
-def _form(curved: bool) -> str:
-    return "curved" if curved else "linear"
+def _form(curve: Curve | None) -> str:
+    return "curved" if curve else "linear"
 
 
 def _ranked(edges: pd.DataFrame) -> pd.DataFrame:
@@ -183,7 +289,21 @@ def model_notes(fitted: ExtendedFit, cells: pd.DataFrame, place: str) -> list[st
     if curved := fitted.said.get("curved_edges_"):
         pairs = listed(f"{names[source]} → {names[target]}" for source, target in curved)
         notes.append(f"These edges are curved, and their weights are average slopes: {pairs}.")
+    if feedback := fitted.said.get("feedback_edges_"):
+        pairs = listed(f"{names[source]} → {names[target]}" for source, target in feedback)
+        notes.append(
+            f"These seem to close a feedback loop, and are not among the edges: {pairs}. "
+            "Total effects leave them out, so none that enters such a loop is sure."
+        )
+    if share := fitted.said.get("measurement_error_"):
+        notes.append(
+            f"About {share:.0%} of each column's variance seems to be measurement error, and the "
+            "weights are corrected for it."
+        )
+    if fitted.table.depth and fitted.table.bias >= NEGLIGIBLE:
+        notes.append("Total effects are corrected for the bias from taking out each unit's levels.")
     return notes + [
         f"These columns seem to share a hidden cause: {quoted(names[k] for k in columns)}."
         for columns in fitted.said.get("hidden_causes_", [])
+        if tuple(sorted(columns)) not in fitted.confounded  # which the summary names
     ]

@@ -1,170 +1,207 @@
-"""Weights and total effects with their intervals, from draws of the graph and of its weights.
+"""Effects along all paths: the response to one push, lag by lag, and its sum."""
 
-A draw keeps each edge with its probability, adds runners-up with theirs, and fits each variable to
-the parents that it then has. A reversed edge is one that is absent from its own direction.
-"""
-
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import shortest_path
-from scipy.special import ndtri, stdtrit
+from scipy.sparse import csc_array, eye_array
+from scipy.sparse.csgraph import connected_components
+from scipy.sparse.linalg import splu
 
-from ..algorithms import settled, standardised, total_effects
 from ..methods.estimates import Matrix
+from .draws import TAIL, Flags, Indices, interval
 
-Flags = NDArray[np.bool_]
-Indices = NDArray[np.intp]
+Marks = NDArray[np.uint8]
 
-RUNNER_UP = 0.05  # the least confidence of an edge that is shown or drawn beside the graph
-TAIL = 0.025
-_DRAWS = 400
-_MAX_CELLS = 10_000_000  # of all edges' draws; a very dense graph gets fewer
-_CERTAIN = 0.995
-_MAX_REFITTED = 40  # possible parents, beyond which a draw only drops edges
+# What an edge passes on to every effect that runs through it.
+PATH, UNSURE, OPEN, CURVED, TURNING, LASTING = (np.uint8(1 << bit) for bit in range(6))
+
+_FADED = 0.01  # of a response's peak
+_MOST_LAGS, _LAGS_OF_LASTING, _MOST_ENTRIES = 200, 20, 50_000  # that are listed; sums are whole
 _SOURCES_AT_ONCE = 16
+_SUMMED_CELLS = 20_000_000  # of all draws; a very large graph gets fewer
+_UNIT_ROOT = 3.41 / 1.96  # Dickey and Fuller's 5% point with a trend, in half intervals
 
 
-class Draws(NamedTuple):
-    targets: Indices
+class Effects(NamedTuple):
+    """An entry for each source, target and lag that a path joins."""
+
     sources: Indices
-    weights: Matrix  # edges × draws
+    targets: Indices
+    lags: Indices  # of a sum: the last before the response has faded, or -1 if that is not known
+    marks: Marks
+    values: Matrix
+    low: Matrix
+    high: Matrix
 
 
 @dataclass(frozen=True)
-class Effects:
-    """Entry [lag * m + i, j] of each matrix belongs to the effect of j on i, `lag` rows later."""
+class System:
+    """Edges between nodes. A runner-up has draws, but neither a weight nor marks."""
 
-    values: Matrix  # NaN where an open direction hides one
-    low: Matrix
-    high: Matrix
-    has_path: Flags
-    sure: Flags
+    order: Indices  # of all nodes, causes first within a row
+    scales: Matrix  # their standard deviations
+    pushed: int  # the effects are those of the first so many nodes
+    sources: Indices
+    targets: Indices
+    lags: Indices
+    marks: Marks
+    weights: Matrix
+    draws: Matrix  # edges × draws; NaN if no confidence was measured
 
+    def responses(self) -> Effects:
+        """Each until it has faded."""
+        sources, targets, lags, marks, values = self._listed[0]
+        ends = np.full((2, len(values)), np.nan)
+        by_source, batches = np.argsort(sources, kind="stable"), self._batches()
+        cuts = np.searchsorted(sources[by_source], [batch[0] for batch in batches[1:]])
+        for batch, entries in zip(batches, np.split(by_source, cuts), strict=True):
+            entries = entries[np.lexsort((targets[entries], lags[entries]))]
+            keys, firsts = np.unique(lags[entries] + 1j * targets[entries], return_index=True)
+            wanted = dict(zip(keys.tolist(), np.split(entries, firsts)[1:], strict=True))
+            for lag, node, totals in self._drawn(batch, lags[entries].max(initial=-1)):
+                if (asked := wanted.get(complex(lag, node))) is not None:
+                    ends[:, asked] = interval(totals[sources[asked] - batch[0]])
+        return Effects(sources, targets, lags, marks, values, *ends)
 
-def draw_weights(weights: Matrix, probabilities: Matrix, errors: Matrix, X: Matrix) -> Draws:
-    """Around the method's `weights`, and with their standard `errors`."""
-    (Z, scales), (rows, size) = standardised(X), X.shape
-    m, edges = len(weights), weights != 0
-    order = np.argsort(np.argsort(_reaches(edges[:, :m]).sum(axis=1), kind="stable"))
-    earlier = np.pad(order[:, None] > order, ((0, 0), (0, size - m)), constant_values=True)
-    possible = (edges | earlier & (probabilities >= RUNNER_UP)) & settled(edges)[:, None]
-    possible[np.isnan(probabilities).any(axis=1)] = False
-    crowded = possible.sum(axis=1) > _MAX_REFITTED
-    possible[crowded] &= edges[crowded]
-    targets, sources = np.nonzero(possible)
-    count = int(np.clip(_MAX_CELLS * TAIL // max(len(targets), 1), 2, _DRAWS * TAIL) / TAIL)
-    # Evenly spread shares, shuffled, make an interval far steadier than independent ones.
-    rng, shares = np.random.default_rng(0), (np.arange(count) + 0.5) / count
-    normal, correlation = ndtri(shares), Z.T @ Z / rows
-    drawn = np.empty((len(targets), count))
-    for node in np.unique(targets):
-        parents = np.flatnonzero(possible[node])
-        chances = probabilities[node, parents]
-        shuffles = rng.permuted(np.tile(np.arange(count), (2, len(parents), 1)), axis=2)
-        present = np.where(chances > _CERTAIN, 1, chances) > shares[shuffles[0]].T
-        kept, units = edges[node, parents], scales[node] / scales[parents]
-        sets, which = _parent_sets(kept, present)
-        slopes, roots = _regressions(correlation, rows, node, parents, sets)
-        noise = normal[shuffles[1]].T
-        noise = noise @ roots[0].T if len(sets) == 1 else (roots[which] @ noise[..., None])[..., 0]
-        ratio = errors[node, parents] / units / np.linalg.norm(roots[0], axis=1)
-        noise *= np.where(kept & np.isfinite(ratio), ratio, 1)
-        shifts = slopes[which] - slopes[0] + noise
-        drawn[targets == node] = (present * (weights[node, parents] + shifts * units)).T
-    return Draws(targets, sources, drawn)
+    def sums(self) -> Effects:
+        """Over all lags, however many. The value of one that is marked LASTING means nothing."""
+        at = targets, sources = np.nonzero(self._ever)
+        size, used = len(self.order), ~self._lasting
+        pushes, identity = np.eye(size, self.pushed), eye_array(size, format="csc")
 
+        def summed(weights: Matrix) -> Matrix:
+            steps = csc_array(
+                (weights[used], (self.targets[used], self.sources[used])), (size,) * 2
+            )
+            return splu(identity - steps).solve(pushes)[at]  # type: ignore[no-any-return]
 
-def interval(draws: Matrix) -> Matrix:
-    """The lower and the upper end for each row.
+        ends = np.full((2, len(sources)), np.nan)
+        if not np.isnan(self.draws).any():
+            draws = self.draws[:, : round(max(_SUMMED_CELLS * TAIL // pushes.size, 1) / TAIL)]
+            ends = interval(np.column_stack([summed(weights) for weights in draws.T]))
+        lags = self._listed[1][at]
+        return Effects(sources, targets, lags, self._ever[at], summed(self.weights), *ends)
 
-    The tails are equal, unless cutting just one halves the interval. It then leaves out the few
-    draws that lack an edge, which lie far off at zero.
-    """
-    draws, tail = np.sort(draws, axis=1), round(TAIL * draws.shape[1])
-    ends = (draws[:, [tail - 1, -tail]] + draws[:, [tail, -tail - 1]]).T / 2
-    for other in draws[:, [2 * tail, -1]].T, draws[:, [0, -2 * tail - 1]].T:
-        ends = np.where(2 * (other[1] - other[0]) < ends[1] - ends[0], other, ends)
-    return np.asarray(ends + 0.0)  # never -0.0
+    @cached_property
+    def _listed(self) -> tuple[tuple[Indices, Indices, Indices, Marks, Matrix], Indices]:
+        """The entries of the responses; and for each pair, the last lag before it has faded."""
+        depth, lasting = self._depth, self._ever & LASTING > 0
+        peaks, last = np.zeros(lasting.shape), np.full(lasting.shape, -1)
+        parts, entries = [], 0
+        for lag, (marks, values) in enumerate(self._walk()):
+            peaks = np.maximum(peaks, abs(values))
+            alive = np.where(lasting, lag <= _LAGS_OF_LASTING, abs(values) > _FADED * peaks)
+            last[(marks > 0) & (alive | (last < 0))] = lag
+            at = targets, sources = np.nonzero(marks)
+            parts.append((sources, targets, np.full(len(sources), lag), marks[at], values[at]))
+            entries += np.count_nonzero(last == lag)
+            is_cut = lag >= depth and (lag >= _MOST_LAGS or entries > _MOST_ENTRIES)
+            if is_cut or lag >= last.max() + depth:
+                break
+        sources, targets, lags, marks, values = map(np.concatenate, zip(*parts, strict=True))
+        kept = lags <= np.maximum(last[targets, sources], depth)
+        listed = sources[kept], targets[kept], lags[kept], marks[kept], values[kept]
+        return listed, np.where(lasting | (last > lag - depth), -1, last)
 
+    @property
+    def _depth(self) -> int:
+        return int(self.lags.max(initial=0))
 
-def effects(weights: Matrix, sure: Flags, draws: Draws, columns: Indices) -> Effects:
-    """`columns[lag, j]` is the column of `weights` for variable j, `lag` rows earlier, or -1."""
-    steps, m = columns.shape
-    lags, variables = np.nonzero(columns >= 0)
-    lag_of, variable_of = np.full((2, weights.shape[1]), -1)
-    lag_of[columns[lags, variables]], variable_of[columns[lags, variables]] = lags, variables
+    @cached_property
+    def _ever(self) -> Marks:
+        """The marks of all paths between each pair, whatever their lags."""
+        marks = self.marks | LASTING * self._lasting
+        at_once = replace(self, lags=np.zeros_like(self.lags), marks=marks)
+        return next(at_once._walk(returns=self._depth > 0))[0]
 
-    # The graph of successive rows has a node for each variable in each row.
-    graph, unsure = np.zeros((steps * m,) * 2), np.zeros((steps * m,) * 2, np.float32)
-    parents: list[list[tuple[int, int]]] = [[] for _ in graph]
-    for step in range(steps):
-        used = np.flatnonzero((lag_of >= 0) & (lag_of <= step))
-        nodes = (step - lag_of) * m + variable_of
-        graph[step * m : step * m + m, nodes[used]] = weights[:, used]
-        unsure[step * m : step * m + m, nodes[used]] = ((weights != 0) & ~sure)[:, used]
-        for edge in np.flatnonzero(np.isin(draws.sources, used)).tolist():
-            parents[step * m + draws.targets[edge]].append((edge, nodes[draws.sources[edge]]))
+    def _walk(self, returns: bool = False) -> Iterator[tuple[Marks, Matrix]]:
+        """Nodes × pushed nodes, by lag. With `returns`, a path may pass its start again."""
+        span, rank = self._depth + 1, np.argsort(self.order)
+        values = np.zeros((span, len(rank), self.pushed))
+        marks, real = np.zeros(values.shape, np.uint8), self.marks > 0
+        np.fill_diagonal(marks[0], PATH)
+        has_loops = (real & (self.lags == 0) & (rank[self.sources] >= rank[self.targets])).any()
+        families = self._families(real)
+        for lag in count():
+            now = lag % span
+            values[now] = np.eye(*values.shape[1:]) if lag == 0 else 0
+            marks[now] *= lag == 0
+            for node, edges in families:
+                at = (lag - self.lags[edges]) % span, self.sources[edges]
+                values[now, node] += self.weights[edges] @ values[at]
+            while True:
+                before = marks[now].copy()
+                for node, edges in families:
+                    came = marks[(lag - self.lags[edges]) % span, self.sources[edges]]
+                    passed = (came | self.marks[edges, None]) * (came > 0)
+                    marks[now, node] |= np.bitwise_or.reduce(passed)
+                    if lag == 0 and node < self.pushed and not returns:
+                        marks[now, node, node] = PATH
+                if not has_loops or np.array_equal(before, marks[now]):
+                    break
+            yield marks[now], values[now]
 
-    reaches = _reaches(graph != 0)
-    has_path = (reaches & ~np.eye(len(graph), dtype=bool))[:, :m]
-    is_open = ~settled(graph != 0)
-    graph[is_open] = 0
-    # From the source to another open node, and on from there along known edges.
-    known = _reaches(graph != 0) if is_open.any() else reaches
-    through_open = known[:, is_open].astype(np.float32) @ has_path[is_open] > 0
-    values = np.where(through_open, np.nan, total_effects(graph)[:, :m])
-    doubted = reaches.astype(np.float32) @ (unsure @ reaches[:, :m].astype(np.float32)) > 0
-    ancestors = reaches[:m, :m].sum(axis=1)
-    order = (np.arange(steps)[:, None] * m + np.argsort(ancestors, kind="stable")).ravel()
-    low, high = _effect_intervals(draws.weights, parents, order, has_path & ~through_open)
-    return Effects(values, low, high, has_path, has_path & ~doubted)
+    def _families(self, chosen: Flags) -> list[tuple[int, Indices]]:
+        """Each node that has some of the chosen edges, with them; causes first."""
+        edges = np.flatnonzero(chosen)
+        edges = edges[np.argsort(np.argsort(self.order)[self.targets[edges]], kind="stable")]
+        firsts = np.flatnonzero(np.diff(self.targets[edges], prepend=-1))
+        return [(int(self.targets[some[0]]), some) for some in np.split(edges, firsts)[1:]]
 
+    def _batches(self) -> list[Indices]:
+        return np.split(np.arange(self.pushed), range(0, self.pushed, _SOURCES_AT_ONCE)[1:])
 
-def _effect_intervals(
-    weights: Matrix, parents: list[list[tuple[int, int]]], order: Indices, wanted: Flags
-) -> Matrix:
-    ends = np.full((2, *wanted.shape), np.nan)
-    sources = order[: wanted.shape[1]]
-    sources = sources[np.any(wanted[:, sources], axis=0)]
-    for start in range(0, len(sources), _SOURCES_AT_ONCE):
-        batch = sources[start : start + _SOURCES_AT_ONCE]
-        totals = dict(zip(batch.tolist(), np.eye(len(batch))[:, :, None], strict=True))
-        for node in order[np.any(wanted[:, batch][order], axis=1)].tolist():
-            terms = [weights[edge] * totals[j] for edge, j in parents[node] if j in totals]
-            if terms:
-                totals[node] = sum(terms, totals.get(node, 0.0))
-                asked = wanted[node, batch]
-                ends[:, node, batch[asked]] = interval(totals[node][asked])
-    return ends
+    def _drawn(self, batch: Indices, last: int) -> Iterator[tuple[int, int, Matrix]]:
+        """Each lag and node that the batch reaches, with the responses as batch × draws."""
+        reached = self._ever[:, batch].any(axis=1)
+        families = [
+            (node, np.column_stack([edges, self.lags[edges], self.sources[edges]]).tolist())
+            for node, edges in self._families(reached[self.targets] & reached[self.sources])
+        ]
+        totals = {0: dict(zip(batch.tolist(), np.eye(len(batch))[:, :, None], strict=True))}
+        for lag in range(last + 1):
+            totals.pop(lag - self._depth - 1, None)
+            now = totals.setdefault(lag, {})
+            for node, edges in families:
+                terms = [
+                    self.draws[edge] * totals[lag - back][source]
+                    for edge, back, source in edges
+                    if source in totals.get(lag - back, ())
+                ]
+                if terms:
+                    now[node] = sum(terms, now.get(node, 0.0))
+                    yield lag, node, now[node]
 
+    @cached_property
+    def _lasting(self) -> Flags:
+        """The edges of each loop in which a push does not clearly die out."""
+        real, lasting = self.marks > 0, np.zeros(len(self.marks), bool)
+        ends = self.targets[real], self.sources[real]
+        graph = csc_array((np.ones(real.sum()), ends), (len(self.order),) * 2)
+        loop = connected_components(graph, connection="strong")[1]
+        inside = real & (loop[self.targets] == loop[self.sources])
+        for number in np.unique(loop[self.targets[inside & (self.lags > 0)]]):
+            edges = np.flatnonzero(inside & (loop[self.targets] == number))
+            lasting[edges] = self._lasts(np.flatnonzero(loop == number), edges)
+        return lasting
 
-def _parent_sets(kept: Flags, present: Flags) -> tuple[Flags, Indices]:
-    """The graph's own parents, then each set that was drawn; and the set of each draw."""
-    if len(kept) > _MAX_REFITTED or (present == kept).all():
-        return kept[None], np.zeros(len(present), np.intp)
-    keys = present @ 2 ** np.arange(len(kept))
-    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
-    return np.vstack([kept, present[first]]), which + 1
-
-
-def _regressions(
-    correlation: Matrix, rows: int, node: int, parents: Indices, sets: Flags
-) -> tuple[Matrix, Matrix]:
-    """For each set of parents, the slopes and a square root of their covariance."""
-    identity = np.eye(len(parents))
-    both = sets[:, :, None] & sets[:, None]
-    grams = np.where(both, correlation[np.ix_(parents, parents)], identity) + 1e-10 * identity
-    roots = np.linalg.inv(np.linalg.cholesky(grams)).transpose(0, 2, 1)
-    explained = np.einsum("sji,sj->si", roots, correlation[node, parents] * sets)
-    freedom = np.maximum(rows - 1 - sets.sum(axis=1), 1)
-    spread = np.sqrt(np.maximum(1 - np.square(explained).sum(axis=1), 1e-16) / freedom)
-    spread *= stdtrit(freedom, TAIL) / ndtri(TAIL)
-    return np.einsum("sij,sj->si", roots, explained), roots * spread[:, None, None]
-
-
-def _reaches(edges: Flags) -> Flags:
-    reached: Flags = np.isfinite(shortest_path(edges, method="D", unweighted=True))
-    return reached
+    def _lasts(self, nodes: Indices, edges: Indices) -> bool:
+        """Whether the loop grows, or the data cannot tell it from one that keeps its level."""
+        targets, sources = np.searchsorted(nodes, [self.targets[edges], self.sources[edges]])
+        size, lags = len(nodes), self.lags[edges]
+        units = self.scales[nodes[sources]] / self.scales[nodes[targets]]
+        steps = np.zeros((lags.max() + 1, size, size))
+        steps[lags, targets, sources] = self.weights[edges] * units
+        companion = np.eye(size * lags.max(), k=-size)
+        companion[:size] = np.linalg.solve(np.eye(size) - steps[0], np.hstack([*steps[1:]]))
+        # The least singular value is how much of a level leaks away at each step.
+        left, leaks, right = np.linalg.svd(np.eye(size) - steps.sum(axis=0))
+        pulls = left[targets, -1] * right[-1, sources] * units
+        doubt = np.quantile(pulls @ (self.draws[edges] - self.weights[edges, None]), 1 - TAIL)
+        grows = abs(np.linalg.eigvals(companion)).max() > 1 - 1e-9
+        return bool(grows or leaks[-1] < _UNIT_ROOT * doubt)

@@ -1,19 +1,25 @@
 """The files of a result."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 import networkx as nx
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
 from ..errors import InputError
-from ..store.files import Outputs, write_csv
+from ..store.files import Outputs, spreadsheet_text, write_csv
 from .page import PICTURES, write_page
 from .result import Discovery
 
 _ALWAYS = [
     "edges.csv",
     "total_effects.csv",
+    "summed_effects.csv",
+    "levels.csv",
+    "confidences.csv",
     "set_aside.csv",
     "confounded.csv",
     "report.html",
@@ -36,6 +42,14 @@ def check_folder(outputs: Outputs, inputs: Iterable[object], with_truth: bool) -
 def write_files(found: Discovery, outputs: Outputs) -> None:
     write_csv(outputs.path("edges.csv"), found.edges)
     write_csv(outputs.path("total_effects.csv"), found.total_effects)
+    _write_confidences(outputs.path("confidences.csv"), found.confidences)
+    if found.lags:
+        write_csv(outputs.path("summed_effects.csv"), found.summed_effects)
+    if len(found.levels):
+        write_csv(outputs.path("levels.csv"), found.levels)
+    with suppress(InputError):  # the file is the user's once it has been edited
+        outputs.check(["knowledge.yaml"])
+        outputs.write_text("knowledge.yaml", found.knowledge_text)
     if len(found.set_aside):
         write_csv(outputs.path("set_aside.csv"), found.set_aside)
     if len(found.confounded):
@@ -47,6 +61,12 @@ def write_files(found: Discovery, outputs: Outputs) -> None:
     if found.truth is not None:
         write_csv(outputs.path("scores.csv"), pd.DataFrame([found.scores]))
     write_page(found, outputs)
+
+
+def _write_confidences(path: Path, table: pd.DataFrame) -> None:
+    """It can have millions of rows, over which pandas would take ten times as long."""
+    safe = {end: table[end].map(spreadsheet_text) for end in ("source", "target")}
+    csv.write_csv(pa.Table.from_pandas(table.assign(**safe), preserve_index=False), path)
 
 
 def _dot(graph: "nx.DiGraph[str]") -> str:

@@ -1,27 +1,36 @@
 """The pictures of a result, and the page that shows all of it."""
 
 from collections import defaultdict
+from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from jinja2.utils import htmlsafe_json_dumps
+from markupsafe import escape
 
-from ..report.drawing import Drawing, Edge, Node, draw, draw_difference, labelled
+from ..report.drawing import Edge, Node, draw, draw_difference, labelled
 from ..report.figures.graph import save_drawing
 from ..report.templating import TEMPLATES
 from ..store.files import Outputs
 from ..tables.wording import quoted
 from . import prose
+from .page_evidence import packed_evidence
 from .result import Discovery
 
 PICTURES = ("png", "pdf", "svg")
-_MOST_ROWS = 10_000  # of a table: a browser is slow beyond this
+# What each part may take of the page, which so stays under 10 MB.
+_BYTES = {"graph": 1_500_000, "difference": 500_000, "close-ups": 1_200_000}
+_BYTES |= {"edge": 1_800_000, "effect": 900_000, "level": 200_000, "alternative": 200_000}
+_BYTES_A_ROW = 500  # of a table, without its names
 
 
 def write_page(found: Discovery, outputs: Outputs) -> None:
     """Write the pictures and report.html, whose notes also say what a picture cannot show."""
     edges = found.edges.assign(kind=[_kind(edge) for edge in found.edges.itertuples()])
-    nodes, arrows = _picture(found.names, edges)
+    nodes, arrows = _picture(found.names, edges, found._graph.hidden_causes)
     drawings = {"graph": draw(nodes, arrows)}
     if found.truth is not None and found.scored is not None:
         partly = found.method.partly_directed
@@ -44,32 +53,48 @@ def write_page(found: Discovery, outputs: Outputs) -> None:
             "Choose a variable on the page to see its edges."
         )
 
+    whole = drawings["graph"]
+    while len(svg["graph"].encode()) > _BYTES["graph"] and whole.edges:
+        kept = len(whole.edges) * _BYTES["graph"] // len(svg["graph"].encode()) * 9 // 10
+        svg["graph"] = (whole := draw(nodes, arrows[:kept])).svg()
+    if len(svg.get("difference", "").encode()) > _BYTES["difference"]:
+        del svg["difference"]
     tables = {
         "edge": edges,
+        "level": found.levels,
         "alternative": found.alternatives,
-        "effect": found.total_effects.sort_values("sure", ascending=False, kind="stable"),
+        "effect": found.summed_effects.sort_values("sure", ascending=False, kind="stable"),
     }
-    page = TEMPLATES.from_string(Path(__file__).with_name("page.html").read_text("utf-8"))
-    html = page.render(
+    shown = {key: _first_rows(table, _BYTES[key]) for key, table in tables.items()}
+    folder = Path(__file__).parent
+    html = TEMPLATES.from_string((folder / "page.html").read_text("utf-8")).render(
         found=found,
         notes=notes,
         summary=_with_labels(found.summary, found.names),
         prose=prose,
         drawings=drawings,
         svg=svg,
-        most=_MOST_ROWS,
+        arrows_left_out=len(arrows) - len(whole.edges),
+        has_hidden=len(nodes) > len(found.names),
         tables=tables,
+        shown=shown,
         position={name: index for index, name in enumerate(found.names)},
+        scripts=[(folder / name).read_text("utf-8") for name in ("evidence.js", "focus.js")],
         data={
             "names": found.names,
-            "closeUps": [
-                {"nodes": shown, "svg": drawing.svg()}
-                for shown, drawing in _close_ups(nodes, arrows)
-            ],
+            "ends": [edge[:2] for edge in whole.edges],
+            "closeUps": dict(_close_ups(nodes, arrows, len(found.names))),
             "rows": {key: _rows_by_name(table, found.names) for key, table in tables.items()},
+            "evidence": packed_evidence(found, shown["edge"], shown["effect"]),
         },
     )
     outputs.write_text("report.html", html)
+
+
+def _first_rows(table: pd.DataFrame, room: int) -> pd.DataFrame:
+    texts = table.head(room // _BYTES_A_ROW).filter(["source", "target", "level", "baseline"])
+    sizes = (_BYTES_A_ROW + len(escape("".join(row)).encode()) for row in texts.to_numpy())
+    return table.head(sum(size <= room for size in accumulate(sizes)))
 
 
 def _with_labels(sentences: list[str], names: list[str]) -> list[str]:
@@ -91,19 +116,25 @@ def _kind(edge: Any) -> str:
     return named.get(edge.direction, "direction uncertain")
 
 
-def _picture(names: list[str], edges: pd.DataFrame) -> tuple[list[Node], list[Edge]]:
+def _picture(
+    names: list[str], edges: pd.DataFrame, hidden: list[list[int]]
+) -> tuple[list[Node], list[Edge]]:
     """Like edges at several lags share an arrow, and a column's own past is written in its box."""
     position = {name: index for index, name in enumerate(names)}
     lags: dict[tuple[Edge, bool], list[int]] = defaultdict(list)
-    for row in edges.sort_values("lag", kind="stable").to_dict("records"):
+    for row in edges.to_dict("records"):
         source, target = position[row["source"]], position[row["target"]]
         directed = row["direction"] != "undirected"
         if directed or source < target:
             kind = "edge" if source == target else row["kind"]
             lags[Edge(source, target, kind, directed), row["lag"] > 0].append(row["lag"])
     nodes, arrows = labelled(names), []
+    for number, columns in enumerate(hidden, 1):
+        arrows += [Edge(len(nodes), column, "hidden cause") for column in columns]
+        name = "hidden cause" + f" {number}" * (len(hidden) > 1)
+        nodes.append(Node(name, [name], hidden=True))
     for (edge, lagged), steps in lags.items():
-        tag = "lag " + ", ".join(map(str, steps)) if lagged else ""
+        tag = "lag " + ", ".join(map(str, sorted(steps))) if lagged else ""
         if edge.source == edge.target:
             nodes[edge.source].lines.append(f"↻ {tag}")
         else:
@@ -111,21 +142,24 @@ def _picture(names: list[str], edges: pd.DataFrame) -> tuple[list[Node], list[Ed
     return nodes, arrows
 
 
-def _close_ups(nodes: list[Node], edges: list[Edge]) -> list[tuple[list[int], Drawing]]:
-    """For each variable, the nodes that its edges join, and a drawing of those edges alone."""
+def _close_ups(nodes: list[Node], edges: list[Edge], count: int) -> Iterator[tuple[int, Any]]:
+    """A drawing of each variable's edges alone; the busiest first, while there is room."""
     touching: list[list[Edge]] = [[] for _ in nodes]
     for edge in edges:
         touching[edge.source].append(edge)
         touching[edge.target].append(edge)
-    pictures = []
-    for node, own in enumerate(touching):
+    room = _BYTES["close-ups"]
+    for node in np.argsort([-len(own) for own in touching[:count]], kind="stable").tolist():
+        own = touching[node]
         shown = sorted({node, *(end for edge in own for end in edge[:2])})
         place = {old: new for new, old in enumerate(shown)}
         moved = [
             edge._replace(source=place[edge.source], target=place[edge.target]) for edge in own
         ]
-        pictures.append((shown, draw([nodes[index] for index in shown], moved)))
-    return pictures
+        svg = draw([nodes[index] for index in shown], moved).svg()
+        if (room := room - len(htmlsafe_json_dumps([svg, shown, [e[:2] for e in own]]))) < 0:
+            return
+        yield node, {"nodes": shown, "ends": [edge[:2] for edge in own], "svg": svg}
 
 
 def _rows_by_name(table: pd.DataFrame, names: list[str]) -> dict[str, Any]:

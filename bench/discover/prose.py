@@ -2,14 +2,19 @@
 
 import math
 import textwrap
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
 from ..algorithms import SURE
 from ..tables.wording import counted, listed
 from .assumptions import Check
+from .questions import Question
 
+INTERVAL_AT_ZERO = (
+    "A clear link can have an interval that reaches zero: if the arrow points the other way, "
+    "changing the supposed cause does nothing."
+)
 _MOST_EDGES = 150
 _MOST_NAMED = 6
 _RATES = {"recall": "recall", "precision": "precision", "f1": "F1", "skeleton_f1": "skeleton F1"}
@@ -61,7 +66,9 @@ def failures(checks: list[Check], edges: pd.DataFrame) -> list[str]:
     if not (failed := [f"“{check.title}”" for check in checks if check.findings]):
         return []
     marked = int((links(edges)["failed_checks"] != "").sum())
-    cost = f" The {counted(marked, 'edge')} marked with them cannot count as sure." * bool(marked)
+    cost = f" The {counted(marked, 'edge')} marked with them cannot be well supported." * bool(
+        marked
+    )
     return [f"{len(failed)} of the {len(checks)} checks failed: {listed(failed)}.{cost}"]
 
 
@@ -69,8 +76,18 @@ def number(value: float, form: str) -> str:
     return "n/a" if math.isnan(value) else format(value, form)
 
 
+def span(low: float, high: float) -> str:
+    return "n/a" if math.isnan(low) else f"{low:z.3g} to {high:z.3g}"
+
+
+def duration(count: float, unit: str) -> str:
+    return f"{count:,g} {unit}{'s' * (count != 1)}"
+
+
 def score_lines(scores: dict[str, float]) -> list[str]:
     measures = [f"{label} {scores[key]:.3f}" for key, label in _RATES.items()]
+    if scores["summary_f1"] != scores["f1"]:
+        measures.insert(3, f"F1 ignoring lags {scores['summary_f1']:.3f}")
     measures += [f"{label} {number(scores[key], '.0f')}" for key, label in _DISTANCES.items()]
     kinds = ["right", *["undirected"] * bool(scores["undirected"]), "reversed", "missing", "extra"]
     return [", ".join(measures), "edges: " + ", ".join(f"{scores[k]:.0f} {k}" for k in kinds)]
@@ -82,18 +99,19 @@ def edge_lines(edges: pd.DataFrame, meaning: str) -> list[str]:
     # Numbers come first, so that the columns line up whatever the script of the names.
     lines = [f"{'weight':>10}  {'95% interval':>21}  link  direction  edge"]
     for edge in edges.head(_MOST_EDGES).to_dict("records"):
-        low, high = edge["weight_low"], edge["weight_high"]
-        ends = "n/a" if math.isnan(low) else f"{low + 0:.3g} to {high + 0:.3g}"
+        weight, ends = number(edge["weight"], ".4g"), span(edge["weight_low"], edge["weight_high"])
+        if turns(edge["shape"]):
+            weight, ends = "varies", "n/a"
         direction = edge["direction"]
         remarks = [
             f"lag {edge['lag']}" * bool(edge["lag"]),
-            "curved" * (edge["form"] == "curved"),
+            f"curved: {edge['shape']}" * (edge["form"] == "curved"),
             f"direction {direction}" * (direction in ("uncertain", "assumed")),
             f"failed check: {edge['failed_checks']}" * bool(edge["failed_checks"]),
         ]
         said = ", ".join(filter(None, remarks))
         lines.append(
-            f"{number(edge['weight'], '.4g'):>10}  {ends:>21}  "
+            f"{weight:>10}  {ends:>21}  "
             f"{number(edge['link_confidence'], '.2f'):>4}  "
             f"{number(edge['direction_confidence'], '.2f'):>9}  "
             f"{edge['source']} {'--' if direction == 'undirected' else '->'} {edge['target']}"
@@ -102,12 +120,42 @@ def edge_lines(edges: pd.DataFrame, meaning: str) -> list[str]:
         )
     if len(edges) > _MOST_EDGES:
         lines.append(f"and {len(edges) - _MOST_EDGES:,} more, which edges.csv lists")
-    legend = "'link' is the confidence that the two are joined, and 'direction' that the arrow then"
-    return [*lines, wrapped(f"{legend} points this way. Confidence is {meaning}.")]
+    legend = (
+        "'weight' is the change in the effect per unit of the cause. 'link' is the confidence, "
+        "from 0 to 1, that the two are joined, and 'direction' that the arrow then points this way. "
+        f"Confidence is {meaning}."
+    )
+    legend += " 'lag' counts the rows until the effect comes." * bool(edges["lag"].any())
+    at_zero = (edges["weight_low"] * edges["weight_high"] <= 0) & (edges["link_confidence"] >= SURE)
+    return [*lines, wrapped(legend + f" {INTERVAL_AT_ZERO}" * bool(at_zero.any()))]
+
+
+def turns(shape: str) -> bool:
+    """Whether a curve's average slope would hide its effect."""
+    return shape not in ("", "rises", "falls")
+
+
+def level_lines(levels: pd.DataFrame) -> list[str]:
+    lines = [
+        f"{number(row.weight, '.4g'):>10}  {span(row.weight_low, row.weight_high):>21}  "
+        f"{row.source} -> {row.target}  ({row.level} against {row.baseline})"
+        for row in cast(Any, levels.head(_MOST_EDGES).itertuples())
+    ]
+    if len(levels) > _MOST_EDGES:
+        lines.append(f"and {len(levels) - _MOST_EDGES:,} more, which levels.csv lists")
+    return [f"{'difference':>10}  {'95% interval':>21}  category", *lines] if lines else []
+
+
+def question_lines(questions: list[Question]) -> list[str]:
+    lines = [wrapped(str(question), indent=2) for question in questions]
+    opening = "What to do next: answer what you can in knowledge.yaml, and give it to --knowledge."
+    return [opening, *lines] if lines else []
 
 
 def check_lines(checks: list[Check]) -> list[str]:
-    lines = ["Do the assumptions hold?"]
+    lines = [
+        "Do the assumptions hold? A residual is what a column's causes, or parents, leave over."
+    ]
     for check in checks:
         lines.append(f"  {check.title}: {check.verdict}")
         if check.findings != ():

@@ -6,17 +6,25 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from ..algorithms import Knowledge
+from ..errors import InputError, unknown
 from ..methods.estimates import Matrix
 from ..store.records import MethodInfo
 from ..tables.wording import counted, listed
 from . import prose
 from .assumptions import Check
+from .draws import Flags
 from .edges import FoundGraph
-from .effects import Flags
+from .evidence import Evidence
 from .fitting import Confidence
+from .questions import Question, knowledge_text, questions
+from .totals import Step, Totals
 
 if TYPE_CHECKING:
     import networkx as nx
+    from matplotlib.figure import Figure
+
+_MOST_POINTS = 5_000
 
 
 @dataclass(frozen=True, repr=False, eq=False, kw_only=True)
@@ -30,7 +38,17 @@ class Discovery:
     edges : DataFrame
         A row for each edge, as in edges.csv.
     total_effects : DataFrame
-        A row for each pair with a path, as in total_effects.csv.
+        A row for each pair with a path, and for each lag and level, as in total_effects.csv.
+    summed_effects : DataFrame
+        Their sums over all lags, as in summed_effects.csv.
+    levels : DataFrame
+        The difference that each level of a category makes directly, as in levels.csv.
+    confidences : DataFrame
+        The confidence of every possible edge, highest first, as in confidences.csv.
+    questions : list
+        The few questions whose answers would settle the most directions. Each prints as text.
+    knowledge_text : str
+        A knowledge file with their possible answers as comments, as in knowledge.yaml.
     alternatives : DataFrame
         The edges that are not in the graph but have a confidence of 0.05 or more.
     confounded : DataFrame
@@ -74,6 +92,7 @@ class Discovery:
     model: Any
     confidence: Confidence
     _graph: FoundGraph
+    _knowledge: Knowledge
 
     @property
     def names(self) -> list[str]:
@@ -93,7 +112,35 @@ class Discovery:
 
     @property
     def total_effects(self) -> pd.DataFrame:
-        return self._graph.total_effects
+        return self._totals.by_lag
+
+    @property
+    def summed_effects(self) -> pd.DataFrame:
+        return self._totals.summed
+
+    @property
+    def levels(self) -> pd.DataFrame:
+        return self._graph.levels
+
+    @property
+    def confidences(self) -> pd.DataFrame:
+        return self._graph.confidences
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        return questions(self.edges, self.names, self._knowledge)
+
+    @property
+    def knowledge_text(self) -> str:
+        return knowledge_text(self.questions, self._knowledge)
+
+    @property
+    def step(self) -> Step:
+        return self._totals.step
+
+    @cached_property
+    def _totals(self) -> Totals:
+        return Totals(self._graph)
 
     @cached_property
     def weights(self) -> Matrix:
@@ -103,7 +150,7 @@ class Discovery:
     @cached_property
     def summary(self) -> list[str]:
         size = f"{counted(len(self.names), 'column')} in {counted(self.rows, 'row')}"
-        series = f" of a time series, looking {counted(self.lags, 'row')} back" * bool(self.lags)
+        series = f" of a time series, looking {self.step.times(self.lags)} back" * bool(self.lags)
         count = counted(len(prose.links(self.edges)), "edge")
         sentences = [f"{self.method.label} found {count} among {size}{series}."]
         sentences += prose.support(self.edges) + prose.failures(self.checks, self.edges)
@@ -115,6 +162,23 @@ class Discovery:
                 "--seed. A larger --param max_sweeps=N lets it search for longer."
             )
         return sentences + list(getattr(self.model, "limits_reached_", []))
+
+    def plot(self, source: str, target: str) -> "Figure":
+        """A matplotlib figure of the data behind an edge, and of the response in a series."""
+        from .plots import plot_pair
+
+        for name in {source, target} - {*self.names}:
+            raise unknown("column", str(name), self.names)
+
+        def of_pair(table: pd.DataFrame) -> pd.DataFrame:
+            return table[(table["source"] == source) & (table["target"] == target)]
+
+        evidence = Evidence(self._graph, _MOST_POINTS)
+        ends = self.names.index(source), self.names.index(target)
+        response = of_pair(self.total_effects).dropna(subset="effect") if self.lags else None
+        if not evidence.lags(*ends) and (response is None or response.empty):
+            raise InputError(f"The graph has no edge {source!r} → {target!r}.")
+        return plot_pair(evidence, *ends, response)
 
     def to_networkx(self) -> "nx.DiGraph[str]":
         """The graph, in which each edge has the columns of `edges` that are known for it.
@@ -135,7 +199,9 @@ class Discovery:
             [*map(prose.wrapped, self.summary)],
             [*map(prose.wrapped, self.notes)],
             prose.edge_lines(self.edges, self.confidence.meaning),
+            prose.level_lines(self.levels),
             prose.check_lines(self.checks),
+            prose.question_lines(self.questions),
         ]
         if self.scores:
             scores = prose.score_lines(self.scores)

@@ -59,6 +59,7 @@ class Edge(NamedTuple):
 class Node(NamedTuple):
     name: str
     lines: list[str]  # as shown
+    hidden: bool = False  # a cause that is no column
 
 
 @dataclass(frozen=True)

@@ -80,4 +80,7 @@ def _draw_nodes(axes: Axes, drawing: Drawing) -> None:
         outlines.append(rounded(x - width / 2, y - height / 2, width, height, 1))
         for line, middle, baseline in drawing.baselines(index):
             axes.text(middle, baseline, line, size=FONT_SIZE, ha="center")
-    axes.add_collection(PathCollection(outlines, facecolors="#e6edf4", edgecolors="#8a939c"))
+    plain, hidden = ("#e6edf4", "#8a939c", "-"), ("white", STROKES["hidden cause"].colour, "--")
+    faces, rims, dashes = zip(*(hidden if n.hidden else plain for n in drawing.nodes), strict=True)
+    boxes = PathCollection(outlines, facecolors=faces, edgecolors=rims, linestyles=list(dashes))
+    axes.add_collection(boxes)

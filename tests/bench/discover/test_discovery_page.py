@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+from selenium.webdriver import ActionChains
 
 from bench.discover import discover, page
 from bench.networks import simulate
@@ -144,7 +146,7 @@ def test_names_stay_text_and_missing_letters_are_announced(browser, chain, tmp_p
 
 
 def test_rows_that_are_cut_are_counted(browser, chain, tmp_path, monkeypatch):
-    monkeypatch.setattr(page, "_MOST_ROWS", 1)
+    monkeypatch.setitem(page._BYTES, "effect", 900)
     browser.get(write(chain, tmp_path))
     assert "first 1 of 3 rows. All are in total_effects.csv" in each(browser, "#effect-count")[0]
     browser.find_element("id", "search").send_keys("a")
@@ -167,3 +169,90 @@ def test_the_picture_shows_lags_marks_and_doubts(browser, chain, tmp_path):
     assert each(browser, "svg > text") == kinds
     assert len(set(each(browser, ".edges path", "e.getAttribute('stroke')"))) == 4
     assert "failed check: linearity" in each(browser, "#edge-table td")
+
+
+@pytest.fixture(scope="module")
+def trial(tmp_path_factory):
+    """A category, a U-shaped effect beside a straight one, and a typo."""
+    rng = np.random.default_rng(0)
+    dose, age, noise = rng.uniform(-2, 2, (3, 600))
+    site = rng.choice(["north", HOSTILE, "west"], 600, p=[0.5, 0.25, 0.25])
+    harm = dose**2 + 2 * age + 3 * (site == "west") + noise / 2
+    table = pd.DataFrame({"site": site, "dose": dose, "age": age, "dose age": noise[::-1]})
+    found = discover(table.assign(harm=np.where(np.arange(600) == 7, 90, harm)), jobs=1)
+    return found, write(found, tmp_path_factory.mktemp("trial"))
+
+
+def plot(browser, table, source, target):
+    row = f"//table[@id='{table}-table']//tr[th[1]='{source}' and th[2]='{target}']"
+    browser.find_element("xpath", f"{row}//button").send_keys("\n")
+
+
+@pytest.mark.parametrize("source", ["age", "dose", "site"])
+def test_the_page_draws_the_points_that_python_does(browser, trial, source):
+    found, address = trial
+    browser.get(address)
+    plot(browser, "edge", source, "harm")
+    drawn = np.array(each(browser, "#evidence circle", "[e.cx.baseVal.value, e.cy.baseVal.value]"))
+    points = found.plot(source, "harm").axes[0].collections[0].get_offsets()
+    assert np.corrcoef(drawn[:, 1], points[:, 1])[0, 1] < -0.9999
+    assert np.corrcoef(drawn[:, 0], points[:, 0])[0, 1] > (0.9 if source == "site" else 0.9999)
+    assert len(each(browser, "#evidence .aside")) == 1
+    assert ("west" in each(browser, "#evidence text")) == (source == "site")
+    assert browser.execute_script("return window.ran") is None
+
+
+def test_an_arrow_can_be_clicked_and_a_variable_reached_by_keyboard(browser, trial):
+    browser.get(trial[1])
+    browser.find_element("id", "full-size").send_keys("\t\t\n")
+    assert rows(browser, "edge") == [("dose", "harm")]
+    assert browser.switch_to.active_element.accessible_name == "dose"
+    ActionChains(browser).click(browser.find_element("css selector", ".hits path")).perform()
+    assert each(browser, "#evidence[open] h3") == ["dose → harm"]
+
+
+def test_a_whole_name_does_not_hide_the_other_matches(browser, trial):
+    browser.get(trial[1])
+    browser.find_element("id", "search").send_keys("dose")
+    assert each(browser, "#matches button") == ["dose", "dose age"]
+    assert rows(browser, "edge") == [("dose", "harm")]
+
+
+def test_show_all_stays_in_reach_on_a_phone(browser, emulate, trial):
+    emulate("setDeviceMetricsOverride", width=360, height=640, deviceScaleFactor=1, mobile=False)
+    browser.get(trial[1])
+    browser.find_element("css selector", "#effect-table [data-node]").click()
+    assert 0 < each(browser, "#show-all", "e.getBoundingClientRect().bottom")[0] <= 640
+
+
+def test_a_series_shows_its_sums_and_responses(browser, tmp_path):
+    found = discover(Path(__file__).with_name("inputs") / "lagged_chain.csv", jobs=1)
+    browser.get(write(found, tmp_path))
+    assert "2 days" in each(browser, "#effect-table td")
+    plot(browser, "effect", "ads", "orders")
+    assert "days later" in each(browser, "#evidence text")
+    assert len(each(browser, "#evidence .response")) == len(pairs(found.total_effects, "ads")) - 1
+
+
+def test_a_hidden_cause_is_drawn_with_its_columns(browser, tmp_path):
+    def confounded(X):
+        return np.array([[0, np.nan, 0], [np.nan, 0, 0], [0, 1, 0]])
+
+    X = np.random.default_rng(0).laplace(size=(100, 3))
+    browser.get(write(discover(X, algorithm=confounded, resamples=0), tmp_path))
+    assert each(browser, ".labels text")[3:] == ["hidden cause"]
+    assert len(each(browser, ".edges [marker-end*=hidden]")) == 2
+    browser.find_element("id", "search").send_keys("0")
+    assert each(browser, ".labels text") == ["0", "hidden cause"]
+
+
+def test_a_graph_that_outgrows_the_page_is_cut_and_still_explored(
+    browser, wide, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(page, "_BYTES", dict.fromkeys(page._BYTES, 40_000))
+    browser.get(write(wide[0], tmp_path))
+    assert (tmp_path / "report.html").stat().st_size < 500_000
+    assert "least confident arrows are left out" in each(browser, "#graph .note")[0]
+    quiet = wide[0].edges.source[0]
+    browser.find_element("id", "search").send_keys(quiet)
+    assert "" in each(browser, ".edges path", "e.style.opacity")

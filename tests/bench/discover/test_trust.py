@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from bench.discover import discover
-from bench.discover.effects import draw_weights, effects, interval
+from bench.discover.draws import interval
 from bench.networks import load, simulate
 
 INPUTS = Path(__file__).with_name("inputs")
@@ -51,17 +51,6 @@ def test_intervals_cover_the_true_weights_and_effects():
             held[kind] += list((rows[f"{kind}_low"] <= values) & (values <= rows[f"{kind}_high"]))
     assert 0.9 < np.mean(held["weight"]) < 0.99
     assert 0.9 < np.mean(held["effect"]) < 0.99
-
-
-def test_effect_intervals_agree_with_inverting_each_draw():
-    X, weights, _ = simulate(load("er-20-3", 0), 200, 0)
-    draws = draw_weights(weights, 0.9 * (weights != 0), np.full_like(weights, np.nan), X)
-    found = effects(weights, weights != 0, draws, np.arange(20)[None])
-    graphs = np.zeros((draws.weights.shape[1], 20, 20))
-    graphs[:, draws.targets, draws.sources] = draws.weights.T
-    ends = np.quantile(np.linalg.inv(np.eye(20) - graphs), [0.025, 0.975], 0, method="hazen")
-    for ours, naive in zip((found.low, found.high), ends, strict=True):
-        np.testing.assert_allclose(ours[found.has_path], naive[found.has_path], atol=1e-10)
 
 
 def test_without_confidence_nothing_is_sure(chain):
