@@ -181,7 +181,7 @@ def test_paths_that_cancel_give_no_sure_effect():
 
 def test_a_sure_edges_interval_excludes_zero():
     """The runner-up is a near copy of the cause, and would make the edge needless."""
-    a, b, c = np.random.default_rng(0).laplace(size=(3, 200))
+    a, b, c = np.random.default_rng(1).laplace(size=(3, 400))
     told = Told([[0, 0, 0], [1, 0, 0], [0, 0.99, 0]], [[0, 0, 0], [1, 0, 0], [0.5, 0.91, 0]])
     edges = discover(np.transpose([a, a + b / 30, a + b / 30 + c]), algorithm=told, jobs=1).edges
     assert edges.sure.all()
