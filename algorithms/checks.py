@@ -4,18 +4,24 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import stats
+from scipy.sparse.csgraph import connected_components
 
-from . import dependence
 from .arrays import Floats, Indices, Mask
 from .context.fit import ExtendedFit, settled
 from .context.order import TESTED_ROWS, drifting
 from .context.regression import standardised
+from .dependence import Dependence
 
 SURE = 0.9
+SIGNED = 2.2  # standard errors, beyond which an interval from a few hundred draws leaves zero out
 FALSE_ALARMS = 0.01  # of each dependence check, over all its pairs together
 GAUSSIAN_LEVEL = 0.05
 FEW_VALUES = 10
 FEW_VALUES_MODELLED = 4  # for a method that has a model of two-valued columns and of ratings
+# A dependence with a smaller sum of squared correlations, which only many rows can show, is found
+# at true edges of real tables as often as at wrong ones.
+LEAST_STRENGTH = 0.01
+LEAST_STRENGTH_CURVED = 0.05  # a fitted curve is never quite the true one
 FEW_ROWS = 100
 MIN_TESTED_ROWS = 20
 MAX_TESTED_ROWS = 10_000  # what a check misses in so many rows is too weak to matter
@@ -51,6 +57,9 @@ def assess(
     unordered = (table.lags > 0) & table.presumed
     doubted = np.logical_or.reduce([edges & unordered, *(o.touched for o in outcomes.values())])
     doubted |= _cancelling(fit)
+    if (fit.probabilities >= SURE).any():  # a straight edge whose weight may as well be zero
+        unsigned = abs(fit.weights) < SIGNED * fit.errors
+        doubted |= edges & unsigned & ~_curved(fit) & ~table.is_category
     if table.bias:
         scales = standardised(fit.values)[1]
         doubted |= (
@@ -104,19 +113,22 @@ def check(
     tested = np.count_nonzero(residuals == residuals, axis=0) >= MIN_TESTED_ROWS
     found = {}
     if tested.any():
-        found["gaussian"] = _near_gaussian(residuals, tested, edges, names)
+        found["gaussian"] = _near_gaussian(fit, residuals, tested)
         found["order"] = _row_order(fit, residuals if n == len(X) else None)
-        expanded, residuals = dependence.expand(residuals), np.nan_to_num(residuals)
-        found["parents"] = _on_parents(fit, X, expanded, tested)
+        discrete = np.isin(np.arange(m), fit.said.get("discrete_columns_", []))
+        tests = Dependence(residuals.T.astype(np.float32), X.T.astype(np.float32), discrete)
+        found["parents"] = _on_parents(fit, tests, tested)
     if tested.sum() > 1:
-        found["residuals"] = _on_each_other(residuals, expanded, tested, edges, names)
+        found["residuals"] = _on_each_other(tests, tested, edges, names)
     found = {name: found[name]._replace(untested=int((~tested).sum())) for name in found}
     if time_ignored and not table.depth and table.reading() in ("series", "presumed"):
         found["series"] = Outcome([()], edges)
     # Confidence falls with the rows by itself, but with very few nothing can be checked.
     few_rows = [(rows, m)] * (rows < max(FEW_ROWS, 2 * m))
     found["rows"] = Outcome(few_rows, edges & (n < MIN_TESTED_ROWS))
-    found["values"] = _few_values(table.values[sample, :m], names, edges, "residuals_" in fit.said)
+    found["values"] = _few_values(fit, table.values[sample, :m])
+    if (shares := _shares(fit, table.values[sample, :m])).findings:
+        found["shares"] = shares
     found["derived"] = _derived(derived, names[:m], edges)
     return {
         name: o._replace(touched=o.touched & edges & bool(o.findings)) for name, o in found.items()
@@ -153,25 +165,47 @@ def _at_columns(marked: Mask, edges: Mask) -> Mask:
     return touched
 
 
-def _rejected(p_values: Floats) -> list[int]:
-    """With Bonferroni's correction, the smallest first."""
-    count = (p_values * len(p_values) < FALSE_ALARMS).sum()
-    return list(np.argsort(p_values, kind="stable")[:count])
+def _rejected(squares: Floats, freedom: Any, least: Any) -> Indices:
+    """Those χ² statistics that are strong and, with Bonferroni's correction, significant."""
+    p_values, strong = np.ones(len(squares)), squares - freedom > least
+    p_values[strong] = stats.chi2.sf(squares[strong], freedom[strong])
+    return np.argsort(p_values, kind="stable")[: (p_values * len(p_values) < FALSE_ALARMS).sum()]
 
 
-def _few_values(X: Floats, names: list[Any], edges: Mask, modelled: bool) -> Outcome:
+def _curved(fit: ExtendedFit) -> Mask:
+    curved = np.zeros_like(fit.edges)
+    for source, target in fit.said.get("curved_edges_", []):
+        curved[target, source] = True
+    return curved
+
+
+def _few_values(fit: ExtendedFit, X: Floats) -> Outcome:
     """Each finding has the number of values, or else the share of the commonest."""
     findings: dict[int, tuple[Any, ...]] = {}
-    for k, column in enumerate(X.T):
-        counts = np.unique_counts(column[~np.isnan(column)]).counts
-        if modelled and len(counts) == 2:
-            continue
-        if len(counts) <= min(FEW_VALUES_MODELLED if modelled else FEW_VALUES, len(X) // 2):
+    names, modelled = fit.table.names, fit.said.get("discrete_columns_")
+    few = FEW_VALUES if modelled is None else FEW_VALUES_MODELLED
+    for k in sorted({*range(X.shape[1])} - {*(modelled or [])}):
+        counts = np.unique_counts(X[~np.isnan(X[:, k]), k]).counts
+        if len(counts) <= min(few, len(X) // 2):
             findings[k] = names[k], len(counts)
         elif 2 * counts.max() > counts.sum():
             findings[k] = names[k], counts.max() / counts.sum()
     marked = np.isin(np.arange(X.shape[1]), list(findings))
-    return Outcome(list(findings.values()), _at_columns(marked, edges))
+    return Outcome(list(findings.values()), _at_columns(marked, fit.edges))
+
+
+def _shares(fit: ExtendedFit, X: Floats) -> Outcome:
+    """Parts of one whole push each other down, although none acts on another."""
+    m, findings, touched = X.shape[1], [], np.zeros_like(fit.edges)
+    positive = np.nanmin(X, axis=0, initial=np.inf) >= 0
+    rivals = (fit.weights[:, :m] < 0) & np.outer(positive, positive)
+    _, group = connected_components(rivals, directed=False) if rivals.any() else (0, np.arange(m))
+    for members in (group == k for k in np.flatnonzero(np.bincount(group) > 1)):
+        most = np.nansum(X[:, members], axis=1).max()
+        if any(0.95 * whole < most < 1.001 * whole for whole in (1, 100)):
+            findings.append(([fit.table.names[k] for k in np.flatnonzero(members)],))
+            touched[:, :m] |= np.outer(members, members)
+    return Outcome(findings, touched)
 
 
 def _derived(derived: dict[Any, list[Any]], names: list[Any], edges: Mask) -> Outcome:
@@ -182,13 +216,14 @@ def _derived(derived: dict[Any, list[Any]], names: list[Any], edges: Mask) -> Ou
     return Outcome(list(derived.items()), touched)
 
 
-def _near_gaussian(residuals: Floats, tested: Mask, edges: Mask, names: list[Any]) -> Outcome:
-    """One non-Gaussian end is enough to orient an edge, and time orients an edge with a lag."""
-    gaussian, touched = tested.copy(), np.zeros_like(edges)
+def _near_gaussian(fit: ExtendedFit, residuals: Floats, tested: Mask) -> Outcome:
+    """One non-Gaussian end is enough to orient an edge, and so is a curve or a lag."""
+    gaussian, touched, names = tested.copy(), np.zeros_like(fit.edges), fit.table.names
     test = stats.normaltest(residuals[:, tested], nan_policy="omit")
     gaussian[tested] = test.pvalue > GAUSSIAN_LEVEL
-    touched[:, : len(edges)] = np.outer(gaussian, gaussian)
-    return Outcome([(names[j], names[i]) for i, j in np.argwhere(touched & edges)], touched)
+    touched[:, : len(touched)] = np.outer(gaussian, gaussian)
+    touched &= fit.edges & ~_curved(fit)
+    return Outcome([(names[j], names[i]) for i, j in np.argwhere(touched)], touched)
 
 
 def _row_order(fit: ExtendedFit, residuals: Floats | None) -> Outcome:
@@ -203,29 +238,19 @@ def _row_order(fit: ExtendedFit, residuals: Floats | None) -> Outcome:
     return Outcome([(table.names[k],) for k in np.flatnonzero(left)], touched)
 
 
-def _on_parents(fit: ExtendedFit, X: Floats, expanded: Floats, tested: Mask) -> Outcome:
-    features, X, edges, names = dependence.expand(X), np.nan_to_num(X), fit.edges, fit.table.names
-    testable = edges & tested[:, None] & ~fit.table.is_category
-    curved, touched = np.zeros((2, *edges.shape), bool)
-    for source, target in fit.said.get("curved_edges_", []):
-        curved[target, source] = True
-    p_values: list[float] = []
-    for node in np.flatnonzero(testable.any(axis=1)):
-        parents, some = X[:, edges[node]], testable[node]
-        p_values.extend(
-            dependence.on_parents(expanded[node], parents, features[some], curved[node, some])
-        )
-    failed = np.argwhere(testable)[_rejected(np.array(p_values))]
+def _on_parents(fit: ExtendedFit, tests: Dependence, tested: Mask) -> Outcome:
+    names, touched = fit.table.names, np.zeros_like(fit.edges)
+    at = children, parents = np.nonzero(fit.edges & tested[:, None] & ~fit.table.is_category)
+    squares = np.square(tests.on_parents(children, parents)).sum(axis=(1, 2))
+    least = np.where(_curved(fit)[at], LEAST_STRENGTH_CURVED, LEAST_STRENGTH) * tests.n
+    failed = np.transpose(at)[_rejected(squares, tests.freedom(children, parents), least)]
     touched[*failed.T] = True
     return Outcome([(names[source], names[target]) for target, source in failed], touched)
 
 
-def _on_each_other(
-    residuals: Floats, expanded: Floats, tested: Mask, edges: Mask, names: list[Any]
-) -> Outcome:
-    upper = np.triu_indices(tested.sum(), 1)
-    p_values = dependence.on_each_other(residuals[:, tested], expanded[tested])[upper]
-    first, second = np.flatnonzero(tested)[np.array(upper)[:, _rejected(p_values)]]
+def _on_each_other(tests: Dependence, tested: Mask, edges: Mask, names: list[Any]) -> Outcome:
+    at, (squares, freedom) = np.nonzero(np.triu(np.outer(tested, tested), 1)), tests.on_each_other()
+    first, second = np.array(at)[:, _rejected(squares[at], freedom[at], LEAST_STRENGTH * tests.n)]
     touched = np.zeros_like(edges)
     touched[first, second] = touched[second, first] = True
     return Outcome([(names[i], names[j]) for i, j in zip(first, second, strict=True)], touched)

@@ -1,23 +1,58 @@
-"""Tests of independence for regression residuals, in time linear in the rows.
+"""Tests of whether a model's noises depend on their parents or on each other, in linear time.
 
-Each variable is expanded into Legendre polynomials of its ranks. If two variables are independent,
-n times the sum of squared correlations between their expansions is chi-squared. Estimating the
-residuals would upset that law, so the terms that a change of weights could move are projected out.
+Each is a correlation between polynomials of the two, after both are squashed to (−1, 1), so that no
+outlier counts for much. Where the two are independent, each is a standard normal z.
 """
 
-from itertools import product
-
 import numpy as np
-from numpy.polynomial.legendre import legvander
-from scipy.special import chdtrc
 
-from .arrays import Floats, Mask
+from .arrays import Floats, Indices, Mask, Singles
 
-_DEGREE = 3
-# A dependence with a smaller sum of squared correlations, which only many rows can show, is found
-# at true edges of real tables as often as at wrong ones.
-_LEAST_STRENGTH = 0.01
-_LEAST_STRENGTH_CURVED = 0.05  # a fitted curve is never quite the true one
+DEGREE = 3
+_EDGES_AT_ONCE = 256
+
+
+class Dependence:
+    """Of variables × rows: centred `noises` and `values`, which have NaN for an unknown cell.
+
+    A `discrete` variable's noise has mean 0 whatever its parents, and no more can be asked of it.
+    """
+
+    def __init__(self, noises: Singles, values: Singles, discrete: Mask) -> None:
+        self.n = noises.shape[1]
+        (self.of_noise, slopes), (self.of_value, _) = map(_polynomials, (noises, values))
+        noises = np.nan_to_num(noises)
+        outcomes = noises[discrete]
+        outcomes *= abs(outcomes) / (1 + outcomes**2)
+        self.of_noise[discrete], slopes[discrete] = 0, 0
+        self.of_noise[discrete, 0] = outcomes * _standardise(outcomes, outcomes != 0)[:, None]
+        # An error in the weights shifts a noise along its parents, and that moves z too.
+        shared = np.einsum("idt,it->id", self.of_noise, noises) / self.n
+        variances = 1 + slopes * (slopes * noises.var(axis=1)[:, None] - 2 * shared)
+        self._deviations = np.sqrt(variances.clip(1))
+
+    def on_parents(self, children: Indices, parents: Indices) -> Floats:
+        """z by edge, degree of the noise and degree of the parent."""
+        z = np.zeros((len(children), DEGREE, DEGREE))
+        for part in np.array_split(np.arange(len(z)), len(z) // _EDGES_AT_ONCE + 1):
+            z[part] = self.of_noise[children[part]] @ self.of_value[parents[part]].mT
+        z[:, :, 0] /= self._deviations[children]
+        return z / np.sqrt(self.n)  # type: ignore[no-any-return]
+
+    def freedom(self, children: Indices, parents: Indices) -> Indices:
+        """How many of each edge's z there are: a variable of few values has fewer polynomials."""
+        noises, values = (each.any(axis=2).sum(axis=1) for each in (self.of_noise, self.of_value))
+        return noises[children] * values[parents]  # type: ignore[no-any-return]
+
+    def on_each_other(self) -> tuple[Floats, Floats]:
+        """χ² and its freedom for each pair of noises, without the z that the weights would move."""
+        terms, present = self.of_noise, self.of_noise.any(axis=2)
+        degrees = [(0, 0)] + [(a, b) for a in range(1, DEGREE) for b in range(1, DEGREE)]
+        squares, freedom = np.zeros((2, len(terms), len(terms)))
+        for a, b in degrees:
+            squares += np.square(terms[:, a] @ terms[:, b].T) / self.n
+            freedom += np.outer(present[:, a], present[:, b])
+        return squares, freedom
 
 
 def centred_ranks(columns: Floats) -> Floats:
@@ -29,55 +64,31 @@ def centred_ranks(columns: Floats) -> Floats:
     return ranks.T
 
 
-def expand(columns: Floats) -> Floats:
-    """From rows × columns to columns × rows × polynomials, centred; zeros for a missing cell."""
-    features = legvander(2 * centred_ranks(columns).T, _DEGREE)[..., 1:]
-    known = ~np.isnan(columns.T[..., None])
-    features *= known
-    features -= features.sum(axis=1, keepdims=True) / np.maximum(known.sum(1, keepdims=True), 1)
-    return np.asarray(np.multiply(features, known, out=features))
+def _polynomials(rows: Singles) -> tuple[Singles, Singles]:
+    """variables × degrees × rows, orthonormal for each variable; and their mean slopes."""
+    known = rows == rows
+    rows = np.where(known, rows, 0)
+    stretch = 1 / (2 * abs(rows).mean(axis=1, keepdims=True) + 1e-20)
+    shrink = 1 / np.sqrt(1 + (rows * stretch) ** 2)
+    squashed, slope = rows * stretch * shrink, stretch * shrink * shrink * shrink
+    result = np.empty((len(rows), DEGREE, rows.shape[1]), np.float32)
+    slopes = np.empty((len(rows), DEGREE), np.float32)
+    for degree in range(DEGREE):
+        result[:, degree] = squashed * result[:, degree - 1] if degree else squashed
+        slopes[:, degree], slope = (degree + 1) * slope.mean(axis=1), slope * squashed
+    for degree in range(DEGREE):
+        for lower in range(degree):
+            overlap = np.einsum("ij,ij->i", result[:, degree], result[:, lower]) / rows.shape[1]
+            result[:, degree] -= overlap[:, None] * result[:, lower]
+            slopes[:, degree] -= overlap * slopes[:, lower]
+        factors = _standardise(result[:, degree], known)
+        result[:, degree] *= factors[:, None]
+        slopes[:, degree] *= factors
+    return result, slopes
 
 
-def _basis(features: Floats, without: Floats | None = None) -> Floats:
-    """Of each stack of centred features: orthonormal, and orthogonal to `without`.
-
-    A lost dimension is a column of zeros.
-    """
-    if without is not None:
-        features = features - without @ (without.mT @ features)
-    squares, vectors = np.linalg.eigh(features.mT @ features)
-    kept = squares > 1e-10 * features.shape[-2]
-    return np.asarray(features @ (vectors / np.sqrt(np.where(kept, squares, np.inf))[..., None, :]))
-
-
-def _dimension(basis: Floats) -> Floats:
-    return np.asarray(basis.any(axis=-2).sum(axis=-1))
-
-
-def on_parents(residual: Floats, parents: Floats, expanded_parents: Floats, curved: Mask) -> Floats:
-    """A p-value for each of the expanded parents, given all parents, standardised."""
-    own, bends = _basis(residual), _basis(expanded_parents, _basis(parents))
-    rows = max(len(parents) - 1 - parents.shape[1], 0)
-    statistics = rows * np.square(own.T @ bends).sum(axis=(1, 2))
-    least = np.where(curved, _LEAST_STRENGTH_CURVED, _LEAST_STRENGTH) * rows
-    return _p_values(statistics, np.maximum(_dimension(own) * _dimension(bends), 1), least)
-
-
-def on_each_other(residuals: Floats, expanded: Floats) -> Floats:
-    """A p-value for each pair of standardised residuals."""
-    rows = len(residuals)
-    monotone = _basis(expanded[..., :1])[..., 0]
-    curved = _basis(expanded[..., 1:], _basis(residuals.T[..., None]))
-    statistics = np.square(monotone @ monotone.T)
-    for first, second in product(np.moveaxis(curved, -1, 0).copy(), repeat=2):
-        statistics += np.square(first @ second.T)
-    statistics *= rows - 1
-    freedom = 1 + np.outer(_dimension(curved), _dimension(curved))
-    return _p_values(statistics, freedom, _LEAST_STRENGTH * rows)
-
-
-def _p_values(statistics: Floats, freedom: Floats, least: Floats | float) -> Floats:
-    strong = statistics - freedom > least
-    p_values = np.ones_like(statistics)
-    p_values[strong] = chdtrc(freedom[strong], statistics[strong])
-    return p_values
+def _standardise(rows: Singles, known: Mask) -> Singles:
+    """Centre the known cells in place; returns the factors to variance 1, or 0 for a constant."""
+    rows -= known * (rows.sum(axis=1) / known.sum(axis=1, dtype=np.float32).clip(1))[:, None]
+    deviations = np.sqrt(np.einsum("ij,ij->i", rows, rows) / rows.shape[1])
+    return (deviations > 1e-5) / deviations.clip(1e-5)  # type: ignore[no-any-return]

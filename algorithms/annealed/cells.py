@@ -7,6 +7,7 @@ from ..arrays import Floats, Indices
 from .graph_space import ParentLists
 from .model import FittedGraph, Model
 from .noise import HEAVY_TAILED, LOGISTIC, log_density
+from .table import limited
 
 _GRID = np.linspace(-1, 1, 20)
 _REACH = 4.5  # deviations that a grid covers on each side
@@ -23,7 +24,7 @@ def mend_cells(model: Model, graph: ParentLists, rng: np.random.Generator) -> in
     table, fitted = model.table, FittedGraph(model, graph)
     before = table.set_aside.any()
     found = _judge_cells(fitted, rng)
-    if before or model.p > table.observed or not table.kept.all():
+    if before or table.unknown.any():
         draw_cells(fitted, rng)
         model.refresh()
     return found
@@ -40,7 +41,9 @@ def _judge_cells(fitted: FittedGraph, rng: np.random.Generator) -> int:
     unusual = (abs(table.values[:p]) > _UNUSUAL_VALUE) & (
         abs(fitted.residuals()[:p]) > _UNUSUAL_NOISE
     )
-    variables, rows = np.nonzero(before | unusual & table.kept & ~table.mostly_constant[:, None])
+    variables, rows = np.nonzero(
+        before | unusual & table.kept & ~table.piled & ~table.mostly_constant[:, None]
+    )
     if not len(variables):
         return 0
     recorded = table.on_model_scale(variables, rows)
@@ -82,9 +85,7 @@ def _judge_cells(fitted: FittedGraph, rng: np.random.Generator) -> int:
 def draw_cells(fitted: FittedGraph, rng: np.random.Generator) -> None:
     """One Gibbs sweep over the cells that are missing, set aside or hidden."""
     table = fitted.model.table
-    unknown = np.ones(table.values.shape, bool)
-    unknown[: table.observed] = ~table.kept
-    rows, variables = np.nonzero(unknown.T)
+    rows, variables = np.nonzero(table.unknown.T)
     turns = np.arange(len(rows)) - np.searchsorted(rows, rows)  # one cell of each row at a time
     by_turn = np.argsort(turns, kind="stable")
     cuts = np.union1d(np.cumsum(np.bincount(turns)), np.arange(0, len(rows), _CELLS_AT_ONCE))
@@ -176,7 +177,15 @@ def _effects(
         changes = table.terms(which, grid[cells[bent]]) - table.terms(which, now[bent])
         means[bent] += np.einsum("et,etg->eg", weights[bent], changes)
         scales[bent] = np.einsum("et,etg->eg", rates[bent], changes)
-    return cells, fitted.edge_children[edges], means, scales
+    children = fitted.edge_children[edges]
+    for child, pair, weight in zip(*fitted.interactions, strict=True):
+        for own, other in (table.products[pair], table.products[pair, ::-1]):
+            at = np.flatnonzero((children == child) & (variables[cells] == own))
+            slopes = (
+                weight * table.product_factors[pair] * limited(table.values[other, rows[cells[at]]])
+            )
+            means[at] += slopes[:, None] * (limited(grid[cells[at]]) - limited(now[at]))
+    return cells, children, means, scales
 
 
 def _assign(fitted: FittedGraph, variables: Indices, rows: Indices, values: Floats) -> None:

@@ -12,7 +12,7 @@ from ..kernels.regression import Regression
 from ..kernels.threads import Threads
 from ..knowledge import Constraints
 from .families import FamilyFits, Workspace, most_regressors
-from .graph_space import GraphPrior, ParentLists, regions, strong_components
+from .graph_space import GraphPrior, ParentLists, components
 from .model import Model
 from .order_search import Orders, reinsert_all
 from .proposals import CANDIDATES, REVERSAL, Chain, Memory, Tempered, list_candidates, log_chances
@@ -190,7 +190,7 @@ class _Scored(NamedTuple):
         The unit is the lead that one draw from a posterior can have over another by chance.
         """
         p = len(self.scores)
-        region = regions(*np.divmod(np.setxor1d(self.keys, other.keys, True), p), p)
+        region = components(*np.divmod(np.setxor1d(self.keys, other.keys, True), p), p, "weak")
         chance = self.chance * (2 + np.sqrt(np.bincount(region)))
         return region, np.bincount(region, self.scores - other.scores) / chance
 
@@ -208,7 +208,7 @@ def _acyclic_regions(own: Indices, offered: Indices, region: Indices, wanted: Ma
         children, parents = np.divmod(
             np.append(own[~taken[own // p]], offered[taken[offered // p]]), p
         )
-        component = strong_components(children, parents, p)
+        component = components(children, parents, p, "strong")
         if not len(looped := children[component[children] == component[parents]]):
             break
         wanted[region[looped]] = False

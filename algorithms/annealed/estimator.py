@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import check_random_state
 
-from ..arrays import Floats, Indices, Mask
+from ..arrays import Floats, Indices
 from ..base import CausalEstimator
 from ..data import Data, DataError
 from ..kernels.graphs import topological_order
@@ -14,16 +14,18 @@ from ..kernels.threads import Threads
 from ..knowledge import Constraints, Knowledge
 from ..layout import Layout
 from ..steps.progress import Bar
-from .hidden import MOST_HIDDEN
+from ..steps.slopes import fit_slopes
 from .model import FittedGraph, Model
 from .noise import SHAPE_NAMES
 from .pilot import MOST_FLEXIBLE
-from .posterior import GraphSearch, Links, infer
+from .posterior import GraphSearch, Links, infer, undrawn_edges
 from .proposals import MAX_PARENTS
 from .rows import MOST_ROWS, Cells, cells_of_part, searched_rows
-from .slopes import fit_slopes
 from .table import standardise
+from .unseen.completion import Unseen
+from .unseen.linear import MOST_CAUSES
 
+_HIDDEN_LAGS = (2, 3)  # the least and the most rows after which a hidden series may act
 _DECIDED = 0.9  # the share of a link's probability that one direction needs
 
 
@@ -31,8 +33,9 @@ class AnnealedLiNGAM(CausalEstimator):
     """Samples whole graphs from their posterior, and mends the table's flaws on the way.
 
     This is the project's method, not the paper's. It learns each variable's noise shape, and takes
-    missing and wrong cells, skewed, censored and two-valued columns, curved effects, uneven noise
-    and a hidden cause of many columns. Units and the order of rows and columns are no cue.
+    missing and wrong cells, skewed, censored, counted and two-valued columns, curves, interactions,
+    uneven noise, hidden causes, errors of measurement and feedback. Units and the order of rows
+    and columns are no cue.
 
     Parameters
     ----------
@@ -67,7 +70,7 @@ class AnnealedLiNGAM(CausalEstimator):
         The probability that two columns are linked, whichever the direction.
     undecided_edges_, curved_edges_ : list of (source, target)
         The edges whose direction has under 90% of their link's probability, and those that are
-        curved on the model's scales. Columns go by position.
+        curved on the model's scales or interact. Columns go by position.
     causal_order_ : list of int
         The columns, causes first.
     set_aside_ : bool array of shape (n, p)
@@ -80,6 +83,16 @@ class AnnealedLiNGAM(CausalEstimator):
         How columns were transformed, such as `"log(x + 3)"` or `"censored below 0"`.
     hidden_causes_ : list of lists of int
         For each hidden cause, the columns that it acts on.
+    confounded_pairs_ : list of (int, int)
+        The pairs of columns that share a hidden cause and have no edge.
+    confounded_probabilities_ : array of shape (p, p)
+        The probability that two columns share a hidden cause.
+    measurement_error_ : float
+        The share of each continuous column's variance that is error. The weights allow for it.
+    feedback_edges_ : list of (source, target)
+        The edges that close a loop. They are allowed for, and left out of the matrices.
+    discrete_columns_ : list of int
+        The columns that have two values, or whose values pile up near one end as counts do.
     noise_shapes_ : list of str
         Each variable's likeliest noise shape, or `"binary"`.
     disagreement_ : float
@@ -145,9 +158,14 @@ class AnnealedLiNGAM(CausalEstimator):
         if (required := constraints.required.sum(axis=1).max()) > MAX_PARENTS:
             raise DataError(f"A variable can have at most {MAX_PARENTS} parents, not {required}.")
         raw, (columns, rows) = data.raw, _own_order(data)
-        # There is room for hidden causes among the parents.
-        most = min(self.max_parents or MAX_PARENTS, MAX_PARENTS, data.p + 3)
+        most = min(self.max_parents or MAX_PARENTS, MAX_PARENTS, data.p)
         del data  # large, and no longer needed
+        if layout and layout.runs is not None:
+            rows, hidden_lags = np.arange(len(rows)), int(np.clip(layout.lags.max(), *_HIDDEN_LAGS))
+            searched = searched_rows(raw, rows, rows[:MOST_ROWS])
+        else:
+            spaced = np.linspace(0, len(rows) - 1, min(len(rows), MOST_ROWS)).round().astype(int)
+            hidden_lags, searched = 0, searched_rows(raw, rows, rows[spaced])
 
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
         rules = Constraints(
@@ -156,31 +174,58 @@ class AnnealedLiNGAM(CausalEstimator):
         bar = Bar(desc="Searching", unit=" sweeps", leave=False, disable=not self.progress)
         with Threads(self.n_jobs) as threads, bar:
             search = GraphSearch(
-                self.chains, self.tolerance, self.max_sweeps, most, rng, threads, bar.update
+                self.chains,
+                self.tolerance,
+                self.max_sweeps,
+                most,
+                rng,
+                threads,
+                bar.update,
+                hidden_lags,
             )
-            fitted, links, posterior = infer(
-                search, _variables(raw, columns, searched_rows(raw, rows)), rules
+            fitted, links, (_, _, posterior, unseen) = infer(
+                search, _variables(raw, columns, searched), rules
             )
 
         self.disagreement_, self.n_sweeps_ = posterior.disagreement, posterior.sweeps
         self.converged_ = posterior.disagreement <= self.tolerance
         self._describe_variables(fitted, columns)
-        records = self._describe_cells(fitted, raw, columns, rows, rng)
-        known = ~(np.isnan(raw) | self.set_aside_).T[columns]
-        self._describe_edges(fitted, links, columns, records, known)
-        self._describe_limits(fitted.model, posterior.most_parents, columns)
+        cells = self._describe_cells(fitted, raw, columns, rows, searched, rng)
+        self._describe_edges(fitted, links, columns, cells)
+        self._describe_unseen(unseen or Unseen(np.ones((1, 1))), links, columns)
+        self._describe_limits(fitted.model, posterior.most_parents, columns, unseen)
         return self
 
     def _describe_variables(self, fitted: FittedGraph, columns: Indices) -> None:
-        model, table, places = fitted.model, fitted.model.table, np.argsort(columns).tolist()
+        table, places = fitted.model.table, np.argsort(columns).tolist()
         self.noise_shapes_ = [(*SHAPE_NAMES, "binary")[shape] for shape in fitted.shapes[places]]
+        self.discrete_columns_ = np.flatnonzero(fitted.discrete[places]).tolist()
         formulas = {column: table.formula(place) for column, place in enumerate(places)}
         self.transforms_ = {column: formula for column, formula in formulas.items() if formula}
-        children, parents = fitted.graph.edges()
-        acted_on = (children[parents == cause] for cause in range(table.observed, model.p))
-        self.hidden_causes_ = [sorted(columns[some].tolist()) for some in acted_on if len(some) > 1]
 
-    def _describe_limits(self, model: Model, sizes: Indices, columns: Indices) -> None:
+    def _describe_unseen(self, unseen: Unseen, links: Links, columns: Indices) -> None:
+        p, places, hidden = len(columns), np.argsort(columns), links.parents >= len(columns)
+        acts = np.zeros((unseen.causes.max(initial=-1) + 1, p))
+        at = unseen.causes[links.parents[hidden] - p], columns[links.children[hidden]]
+        np.maximum.at(acts, at, links.forward[hidden])
+        self.hidden_causes_ = [np.flatnonzero(k).tolist() for k in acts > 0.5 if k.sum() > 1]
+        self.confounded_probabilities_ = shared = np.zeros((p, p))
+        self.confounded_pairs_: list[tuple[int, int]] = []
+        if len(acts):
+            for chances in acts:
+                np.maximum(shared, np.outer(chances, chances), out=shared)
+            shared *= unseen.support[np.ix_(places, places)] * ~np.eye(p, dtype=bool)
+            linked = (self.adjacency_matrix_ != 0) | (self.adjacency_matrix_.T != 0)
+            pairs = np.argwhere(np.triu(shared > 0.5) & ~linked).tolist()
+            self.confounded_pairs_ = [(first, second) for first, second in pairs]
+        self.feedback_edges_ = sorted(
+            (int(columns[j]), int(columns[i])) for i, j in unseen.feedback
+        )
+        self.measurement_error_ = unseen.blur
+
+    def _describe_limits(
+        self, model: Model, sizes: Indices, columns: Indices, unseen: Unseen | None
+    ) -> None:
         full = sizes >= model.most_parents
         full &= model.constraints.allowed.sum(axis=1) > model.most_parents
         self.limits_reached_ = [
@@ -192,12 +237,12 @@ class AnnealedLiNGAM(CausalEstimator):
         if len(self.completed_) > MOST_ROWS:
             self.limits_reached_.append(
                 f"The graph was searched for on {MOST_ROWS:,} of the rows, so edges with a partial "
-                "correlation under about 0.02 may be missing. The weights use all rows."
+                "correlation under about 0.02 may be missing."
             )
-        if len(self.hidden_causes_) == MOST_HIDDEN:
+        if unseen and unseen.crowded:
             self.limits_reached_.append(
-                f"It found {MOST_HIDDEN} hidden causes and looked for no more, so some edges may "
-                "stand in for another."
+                f"It found {MOST_CAUSES} hidden causes of many columns and had no room for more. "
+                "Any edge may stand in for another, so none is sure."
             )
         if len(model.table.flexible) == MOST_FLEXIBLE < len(columns) and self.curved_edges_:
             self.limits_reached_.append(
@@ -213,34 +258,32 @@ class AnnealedLiNGAM(CausalEstimator):
         raw: Floats,
         columns: Indices,
         rows: Indices,
+        searched: Indices,
         rng: np.random.Generator,
-    ) -> Floats:
-        """Returns the completed variables and the hidden causes, in the model's order."""
-        p, searched = len(columns), _variables(raw, columns, searched_rows(raw, rows))
-        parts, records = -(-len(rows) // MOST_ROWS), np.empty((fitted.model.p, len(rows)))
-        self.set_aside_, self.residuals_ = (
-            np.empty(raw.shape, bool),
-            np.empty(raw.shape, np.float32),
-        )
-        self.completed_ = raw.copy()
+    ) -> Cells:
+        """Returns the cells that the weights are fitted to: all, unless the unseen parts are known
+        only for the rows that were searched."""
+        places, parts, found = np.argsort(columns), -(-len(rows) // MOST_ROWS), []
+        self.set_aside_ = np.empty(raw.shape, bool)
+        self.residuals_, self.completed_ = np.empty(raw.shape, np.float32), raw.copy()
+        own = Cells.of(fitted)
+        anchors = _variables(raw, columns, searched) if parts > 1 else raw
         for first in range(parts):
-            part = rows[first::parts]
-            if parts == 1:
-                cells = Cells.of(fitted)
-            else:
-                cells = cells_of_part(fitted, searched, _variables(raw, columns, part), rng)
-            places, recorded = np.argsort(columns), raw[part]
-            self.set_aside_[part] = set_aside = cells.set_aside[places].T
-            self.residuals_[part], records[:, part] = cells.residuals[places].T, cells.completed
+            part, cells = rows[first::parts], own
+            if parts > 1:
+                cells = cells_of_part(fitted, anchors, _variables(raw, columns, part), rng)
+                found.append(cells._replace(residuals=cells.residuals[:, :0]))
+            self.set_aside_[part] = cells.set_aside[places].T
+            self.residuals_[part] = cells.residuals[places].T
             self.completed_[part] = np.where(
-                set_aside | np.isnan(recorded), cells.completed[places].T, recorded
+                cells.known[places].T, raw[part], cells.completed[places].T
             )
-        records[:p] -= fitted.model.table.centres[:, None]
-        records[:p] /= fitted.model.table.units[:, None]
-        return records
+        if parts == 1 or fitted.model.has_unseen:
+            return own
+        return Cells._make(map(np.hstack, zip(*found, strict=True)))
 
     def _describe_edges(
-        self, fitted: FittedGraph, links: Links, columns: Indices, records: Floats, known: Mask
+        self, fitted: FittedGraph, links: Links, columns: Indices, cells: Cells
     ) -> None:
         model, table, p = fitted.model, fitted.model.table, len(columns)
 
@@ -257,9 +300,15 @@ class AnnealedLiNGAM(CausalEstimator):
         )
         self.curved_edges_ = pairs(*model.curved_edges(fitted.fits))
 
+        records, known = cells.completed, cells.known
+        records[:p] -= table.centres[:, None]
+        records[:p] /= table.units[:, None]
+        if table.corrections is not None:
+            straight = ~np.isin(np.arange(p), list(table.transforms))
+            records[:p][straight] += table.corrections[straight]
         means, deviations = standardise(records)
         units = deviations * np.pad(table.units, (0, model.p - p), constant_values=1)
-        slopes = fit_slopes(records, known, fitted.graph)
+        slopes = fit_slopes(records, known, *fitted.graph.edges())
         children, parents = fitted.graph.edges()
         self.adjacency_matrix_, self.weight_errors_ = (
             matrix(children, parents, entries * units[children] / units[parents])
@@ -277,7 +326,13 @@ class AnnealedLiNGAM(CausalEstimator):
         self.undecided_edges_ = pairs(children[unsure], parents[unsure])
         before = model.constraints.precedes[:p, :p].copy()
         before[children, parents] = True
-        self.causal_order_: list[int] = columns[topological_order(before)].tolist()
+        order = topological_order(before)
+        self.causal_order_: list[int] = columns[order].tolist()
+        children, parents, chances = undrawn_edges(fitted, order)
+        at = columns[children], columns[parents]
+        self.edge_probabilities_[at] += chances * (
+            self.edge_probabilities_[at] + self.edge_probabilities_.T[at] == 0
+        )
         self._approximations = [
             what
             for what, found in (
@@ -285,7 +340,7 @@ class AnnealedLiNGAM(CausalEstimator):
                 ("transformed columns", self.transforms_),
                 ("two-valued columns", fitted.binary.any()),
                 ("noises that spread with their parents", fitted.fits.rates.any()),
-                ("a hidden cause", self.hidden_causes_),
+                ("hidden causes, errors of measurement or feedback", model.has_unseen),
             )
             if found
         ]

@@ -1,7 +1,7 @@
 """The score of a family, which is a variable with its parents: its log marginal likelihood.
 
-A family is linear, curved in some parents, or binary, and its noise may spread with its parents.
-The score is that of the best kind, less the kind's price. It knows nothing of the search.
+A family is linear, curved in some parents or in their products, or binary, and its noise may spread
+with its parents. The score is that of the best kind, less the kind's price.
 """
 
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from .noise import (
     weigh_shapes,
     weighted_factor,
 )
+from .order_search import among
 
 SPREAD_TERMS = 2  # they follow the curve terms in a variable's block of rows
 MAX_SPREADS = 4  # terms in one family's log scale
@@ -30,13 +31,15 @@ _SPREAD_SCREEN = 1.2  # times its price: the z² from which a spread is fitted
 
 
 class Regressors(NamedTuple):
-    """The standardised regressors: the variables, each flexible variable's terms, then ones."""
+    """The standardised regressors: variables, each flexible variable's terms, products, ones."""
 
     n: int
     rows: Singles
     gram: Floats  # the rows' correlations
     blocks: Indices  # each variable's first term, or -1
     curve_terms: int
+    products: Indices  # for each: two variables, and the row of their product
+    discrete: Mask  # the variables whose values repeat, so that their noises have no density
     binary: Mask
 
 
@@ -101,7 +104,7 @@ def gaussian_fit(
     terms: Indices,
     factor: Floats,
 ) -> tuple[int, float, float]:
-    """Least squares on k parents, each with as many curve terms as earn their price.
+    """Least squares on k parents, with the curve terms and products that earn their price.
 
     family[k] is the child. Returns the number of regressors, which are left in terms[0] with
     their factor, the residual variance and the Gaussian score.
@@ -129,14 +132,30 @@ def gaussian_fit(
                 if gain > best_gain:
                     best, best_count, best_gain = a, d + 1, gain
         factored = size
+        for a in range(len(design.products)):
+            first, second, row = design.products[a, 0], design.products[a, 1], design.products[a, 2]
+            if (
+                among(family, k, first)
+                and among(family, k, second)
+                and not among(chosen, size, row)
+            ):
+                chosen[size] = row
+                left = _factor_from(design.gram, chosen, size, size + 1, child, factor)
+                gain = (n - 1 - size) / 2 * np.log(variance / left) - curve - term
+                if gain > best_gain:
+                    best, best_count, best_gain = k + a, 1, gain
         if best < 0:
             curve = np.inf
             continue
+        if best < k:
+            curved[best], first = 1, design.blocks[family[best]]
+        else:
+            first = design.products[best - k, 2]
         for d in range(best_count):
-            chosen[size + d] = design.blocks[family[best]] + d
+            chosen[size + d] = first + d
         # A chance fit gains more as the regressors use up the rows.
         price += (curve + best_count * term) * (n - 1) / (n - size - best_count)
-        size, curved[best] = size + best_count, 1
+        size += best_count
     return size, variance, -(n - 1) / 2 * np.log(variance) - price
 
 
@@ -276,7 +295,8 @@ def score_family(
 ) -> float:
     """Fit the child family[k] to the k parents before it, and describe it in fits[f], if any."""
     n, rows, terms, ones = design.n, design.rows, space.terms[0], len(design.rows) - 1
-    binary, best, curve, curved_score = design.binary[family[k]], -np.inf, prices.curve, -np.inf
+    binary, discrete = design.binary[family[k]], design.discrete[family[k]]
+    best, curve, curved_score = -np.inf, prices.curve, -np.inf
     while True:  # with the curves that least squares wants, then without
         size, variance, gaussian = gaussian_fit(
             design, family, k, curve, prices.term, space.terms, space.factor
@@ -286,7 +306,7 @@ def score_family(
         terms[size], terms[size + 1], deviation, spreads = ones, family[k], np.sqrt(variance), 0
         for a in range(size + 2):
             _multiply(rows, terms[a], rows, ones, space.newton.matrix, a)
-        for spreading in range(1 if binary or prices.spread == np.inf else 2):
+        for spreading in range(1 if discrete or prices.spread == np.inf else 2):
             score = gaussian
             if binary:
                 score += (n - 1) * np.log(deviation) + _fit_binary(n, size, space)
@@ -299,7 +319,7 @@ def score_family(
                 deviation *= np.sqrt(left)
             else:
                 _fit_linear(size, deviation, space)
-            if not binary:
+            if not discrete:
                 score += weigh_shapes(
                     n, size + 2, prices.log_shapes, prices.refine, space.newton, space.values[3]
                 )

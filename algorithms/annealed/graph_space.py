@@ -8,6 +8,7 @@ from scipy.sparse.csgraph import connected_components
 from scipy.special import gammaln
 
 from ..arrays import Floats, Indices, Mask
+from ..kernels.graphs import topological_order
 
 _CONCENTRATIONS = 2.0 ** np.arange(-4, 6)  # of the degrees: small where a few hubs have most
 _FAINT_ROWS = 100  # a weight that so many rows cannot tell from zero is seldom real
@@ -38,6 +39,11 @@ class ParentLists(NamedTuple):
         children, places = np.nonzero(np.arange(used.shape[1]) < self.sizes[:, None])
         return children, used[children, places]
 
+    def matrix(self) -> Mask:
+        parents = np.zeros((len(self.sizes),) * 2, bool)
+        parents[self.edges()] = True
+        return parents
+
     def parents(self, child: int) -> Indices:
         return self.families[child, : self.sizes[child]]
 
@@ -48,19 +54,22 @@ class ParentLists(NamedTuple):
         return ParentLists(self.families.copy(), self.sizes.copy())
 
 
-def regions(children: Indices, parents: Indices, p: int) -> Indices:
-    """For each node, the lowest node that these edges connect it to, whatever their direction."""
-    labels = np.arange(p)
-    while ((ends := labels[[children, parents]])[0] != ends[1]).any():
-        np.minimum.at(labels, ends.max(axis=0), ends.min(axis=0))
-        while ((further := labels[labels]) != labels).any():
-            labels = further
-    return labels
+def components(children: Indices, parents: Indices, p: int, connection: str) -> Indices:
+    """Each node's component under these edges, connected "weak"ly or "strong"ly."""
+    if not len(children):
+        return np.arange(p)
+    starts = np.append(0, np.bincount(children, minlength=p).cumsum())
+    matrix = csr_array((np.ones(len(children)), parents[children.argsort()], starts), (p, p))
+    matrix.sum_duplicates()
+    return connected_components(matrix, connection=connection)[1]  # type: ignore[no-any-return]
 
 
-def strong_components(children: Indices, parents: Indices, p: int) -> Indices:
-    matrix = csr_array((np.ones(len(children)), (children, parents)), (p, p))
-    return connected_components(matrix, connection="strong")[1]  # type: ignore[no-any-return]
+def closure(edges: Mask) -> Mask:
+    """[i, j]: whether j is i or leads to it."""
+    reaches = np.eye(len(edges), dtype=bool)
+    for child in topological_order(edges):
+        reaches[child] |= reaches[edges[child]].any(axis=0)
+    return reaches
 
 
 def occam_factor(n: int) -> float:
@@ -81,20 +90,22 @@ class GraphPrior(NamedTuple):
     out_concentration: float = _CONCENTRATIONS[-1]
     faint: float = 0.0  # the partial correlation below which an edge is put down to misfit
 
+    @property
+    def faint_price(self) -> float:
+        return self.n * self.faint**2 / 2
+
     def penalties(self, most: int) -> Floats:
         """Minus the log prior and Occam factor of a family, by its number of parents."""
         k = np.arange(most)
         # A chance correlation gains more as the parents use up the rows.
         inflation = (self.n - 2) / np.maximum(self.n - 2 - k, 1)
-        cost = (
-            occam_factor(self.n) + self.n * self.faint**2 / 2 + self._log_odds_against()
-        ) * inflation
+        cost = (occam_factor(self.n) + self.faint_price + self.log_odds_against()) * inflation
         return np.append(0, np.cumsum(cost - self._attraction(self.in_concentration, k)))
 
     def bonuses(self, p: int) -> Floats:
         """[hidden, d]: what a node with d children adds to the log prior by gaining another."""
         hubs = self._attraction(self.out_concentration, np.arange(p + 1))
-        return np.stack([hubs, np.full(p + 1, self._log_odds_against())])
+        return np.stack([hubs, np.full(p + 1, self.log_odds_against())])
 
     def log_bonuses(self, graph: ParentLists) -> Floats:
         """Each node's total for its children."""
@@ -112,13 +123,13 @@ class GraphPrior(NamedTuple):
         edges = float(np.sum(ins)) / len(graphs)
         return GraphPrior(self.n, p, edges, _concentration(ins), _concentration(outs))
 
-    def _log_odds_against(self) -> float:
+    def log_odds_against(self) -> float:
         pairs = self.observed * (self.observed - 1)
         return float(np.log((pairs - self.edges + 1) / (self.edges + 1)))
 
     def _attraction(self, concentration: float, degrees: Indices) -> Floats:
         pull = np.log((concentration + degrees) / (concentration + self.edges / self.observed))
-        return np.minimum(pull, max(self._log_odds_against(), 0))
+        return np.minimum(pull, max(self.log_odds_against(), 0))
 
 
 def _concentration(degrees: list[Indices]) -> float:

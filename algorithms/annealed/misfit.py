@@ -1,113 +1,115 @@
-"""Where the model does not fit: how each noise depends on the variable's parents."""
+"""Where the model does not fit, and which of its further parts might mend that."""
 
 import numpy as np
 from scipy.special import expit, logit
 
-from ..arrays import Floats, Singles
+from ..arrays import Floats, Indices, Singles
+from ..dependence import Dependence
+from ..kernels.regression import TINY
 from .model import FittedGraph
-from .table import inverse_or_zero, standardise
+from .table import inverse_or_zero, limited, standardise
 
 _MOST_ROWS = 5000  # that the tests look at
-_DEGREE = 3
 _ALL_PAIRS = 400  # variables, up to which unlinked pairs are tested too
 _BEND_EFFECT = 16.0  # the variance of z's mean for a curve or a spread
 _MISFIT_EFFECT = 2.5  # and for a misfit of no particular kind
 _MISFIT_PSEUDOCOUNT = 0.5
 _TELLING_ROWS = 1000
+_PROMISING, _PROMISING_SHARE = 9.0, 0.01  # z² of a product, and its further part for each row
+_PRODUCTS = 3  # on trial at once, for each variable
+_WEAK = 0.33  # a weight, in units of its child's noise
+_LEAST_WEAK, _WEAK_SHARE = 3, 0.04  # edges
+_STANDS_OUT = 1.15  # times what chance adds to a first principal component
+_POWER_STEPS = 30
 
 
-class Dependence:
-    """Correlations between polynomials of a noise and of a variable, both squashed to (−1, 1).
+def bending(fitted: FittedGraph) -> tuple[float, Floats]:
+    """The log Bayes factor for curves or spreads in the graph, and each parent's largest z²."""
+    tests, (children, parents), p = _tests(fitted), fitted.graph.edges(), fitted.model.p
+    squares = tests.on_parents(children, parents) ** 2
+    curves, spreads = squares[:, 0, 1:].sum(axis=1), squares[:, 1, :2].sum(axis=1)
+    evidence = max(_log_mixture(curves, 2, 0.1), _log_mixture(spreads, 2, 0.1))
+    largest = np.zeros(p)
+    np.maximum.at(largest, parents, np.maximum(curves, spreads))
+    if p <= _ALL_PAIRS:  # a symmetric curve leaves no linear edge behind
+        noises, values = fitted.residuals(_rows(fitted)), _values(fitted)
+        straight = noises @ values.T * inverse_or_zero(noises.std(axis=1))[:, None]
+        bends = (tests.of_noise[:, 0] @ tests.of_value[:, 1].T) ** 2 / tests.n
+        bends *= straight**2 < 4 * tests.n  # a descendant depends on the noise anyway
+        np.fill_diagonal(bends, 0)
+        evidence = max(evidence, _log_mixture(bends.ravel(), 1, 0.1 / p))
+        largest = np.maximum(largest, bends.max(axis=0))
+    return evidence, largest
 
-    Where the two are independent, each is a standard normal z.
+
+def promising_products(fitted: FittedGraph) -> Indices:
+    """The pairs in use, and those neighbours of a variable whose product its noise follows."""
+    children, parents = fitted.graph.edges()
+    values, best = limited(_values(fitted)), dict[tuple[int, int], float]()
+    for child, noise in enumerate(limited(fitted.residuals(_rows(fitted)))):
+        near = np.union1d(parents[children == child], children[parents == child])
+        terms = values[near] * noise
+        squares = (terms @ values[near].T) ** 2 / (terms**2 @ values[near].T ** 2 + 1e-9)
+        for a, b in np.argwhere(np.triu(squares > _PROMISING + _PROMISING_SHARE * len(noise), 1)):
+            best[near[a], near[b]] = max(squares[a, b], best.get((near[a], near[b]), 0))
+    used = fitted.model.table.products[np.unique(fitted.interactions[1])]
+    pairs = dict.fromkeys([*map(tuple, used), *sorted(best, key=best.__getitem__, reverse=True)])
+    return np.array([*pairs][: len(used) + _PRODUCTS * len(values)], np.int64).reshape(-1, 2)
+
+
+def is_strained(fitted: FittedGraph) -> bool:
+    """Whether the graph seems to stand in for something unseen.
+
+    Such edges are plainly there, and yet weak. What they do not absorb is left as a first
+    component of the noises that chance would not give (Marchenko and Pastur 1967).
     """
-
-    def __init__(self, fitted: FittedGraph) -> None:
-        model = fitted.model
-        rows = slice(None, None, -(-model.table.n // _MOST_ROWS))
-        self.residuals = residuals = fitted.residuals(rows)
-        self.values = model.design.rows[: model.p, : model.table.n][:, rows]
-        (self.of_noise, slopes), (self.of_value, _) = map(_polynomials, (residuals, self.values))
-        # A binary variable's residual has mean 0 whatever its parents, and no more can be asked.
-        outcomes = residuals[fitted.binary]
-        outcomes *= abs(outcomes) / (1 + outcomes**2)
-        standardise(outcomes)
-        self.of_noise[fitted.binary], slopes[fitted.binary] = 0, 0
-        self.of_noise[fitted.binary, 0] = outcomes
-        self.n = self.values.shape[1]
-        self.children, self.parents = fitted.graph.edges()
-        self.z: Floats = np.zeros((len(self.children), _DEGREE, _DEGREE))  # edge, noise, parent
-        for part in np.array_split(np.arange(len(self.z)), len(self.z) // 256 + 1):
-            parents = self.of_value[self.parents[part]].transpose(0, 2, 1)
-            self.z[part] = self.of_noise[self.children[part]] @ parents / np.sqrt(self.n)
-        # An error in the weights shifts the residuals along the parent, and that moves z too.
-        shared = np.einsum("idt,it->id", self.of_noise, residuals) / self.n
-        variances = 1 + slopes * (slopes * residuals.var(axis=1)[:, None] - 2 * shared)
-        self.z[:, :, 0] /= np.sqrt(variances.clip(1))[self.children]
-
-    def bending(self) -> tuple[float, Floats]:
-        """The log Bayes factor for curves or spreads in the graph, and each parent's largest z²."""
-        p, squares = len(self.values), self.z**2
-        curves, spreads = squares[:, 0, 1:].sum(axis=1), squares[:, 1, :2].sum(axis=1)
-        evidence = max(_log_mixture(curves, 2, 0.1), _log_mixture(spreads, 2, 0.1))
-        largest = np.zeros(p)
-        np.maximum.at(largest, self.parents, np.maximum(curves, spreads))
-        if p <= _ALL_PAIRS:  # a symmetric curve leaves no linear edge behind
-            straight = (
-                self.residuals
-                @ self.values.T
-                * inverse_or_zero(self.residuals.std(axis=1))[:, None]
-            )
-            bends = (self.of_noise[:, 0] @ self.of_value[:, 1].T) ** 2 / self.n
-            bends *= straight**2 < 4 * self.n  # a descendant depends on the noise anyway
-            np.fill_diagonal(bends, 0)
-            evidence = max(evidence, _log_mixture(bends.ravel(), 1, 0.1 / p))
-            largest = np.maximum(largest, bends.max(axis=0))
-        return evidence, largest
-
-    def doubts(self) -> Floats:
-        """For each edge, the probability that its child's noise depends on its parent.
-
-        The share of such edges is estimated. Beyond `_TELLING_ROWS`, more rows find no more fault.
-        """
-        freedom = np.einsum(
-            "e,e->e",
-            *(
-                terms.any(axis=2).sum(axis=1)[ends]
-                for terms, ends in ((self.of_noise, self.children), (self.of_value, self.parents))
-            ),
-        )
-        excess = ((self.z**2).sum(axis=(1, 2)) - freedom) * min(_TELLING_ROWS / self.n, 1)
-        log_factors, share = _log_factors(freedom + excess, freedom, _MISFIT_EFFECT), 0.1
-        for _ in range(20):
-            doubts = expit(log_factors + logit(share))
-            share = (doubts.sum() + _MISFIT_PSEUDOCOUNT) / (len(doubts) + 1)
-        # Where many edges do not fit, those that seem to are not to be trusted either.
-        return np.maximum(doubts, doubts.sum() / (len(doubts) + 1))  # type: ignore[no-any-return]
+    model = fitted.model
+    weights = abs(fitted.edge_weights[:, 0]) / fitted.fits.scales[fitted.edge_children]
+    evident = model.table.n * weights**2 / 2 > model.prior.penalties(1)[1]
+    weak = evident & (weights < _WEAK) & ~fitted.edge_weights[:, 1:].any(axis=1)
+    if weak.sum() >= max(_LEAST_WEAK, _WEAK_SHARE * len(weights)):
+        return True
+    noises = fitted.residuals(_rows(fitted))[model.may_have_parents]
+    standardise(noises)
+    (p, n), component = noises.shape, noises.sum(axis=0)
+    for _ in range(_POWER_STEPS):
+        component = (noises @ component) @ noises / n
+        component /= (size := np.sqrt(component @ component / n) + TINY)
+    return bool(size - 1 > _STANDS_OUT * ((1 + np.sqrt(p / n)) ** 2 - 1))
 
 
-def _log_factors(squares: Floats, freedom: Floats | int, effect: float) -> Floats:
+def doubts(fitted: FittedGraph) -> Floats:
+    """For each edge, the probability that its child's noise depends on its parent.
+
+    The share of such edges is estimated. Beyond `_TELLING_ROWS`, more rows find no more fault.
+    """
+    tests, edges = _tests(fitted), fitted.graph.edges()
+    freedom = tests.freedom(*edges)
+    excess = (tests.on_parents(*edges) ** 2).sum(axis=(1, 2)) - freedom
+    excess *= min(_TELLING_ROWS / tests.n, 1)
+    log_factors, share = _log_factors(freedom + excess, freedom, _MISFIT_EFFECT), 0.1
+    for _ in range(20):
+        found = expit(log_factors + logit(share))
+        share = (found.sum() + _MISFIT_PSEUDOCOUNT) / (len(found) + 1)
+    # Where many edges do not fit, those that seem to are not to be trusted either.
+    return np.maximum(found, found.sum() / (len(found) + 1))  # type: ignore[no-any-return]
+
+
+def _rows(fitted: FittedGraph) -> slice:
+    return slice(None, fitted.model.table.n, -(-fitted.model.table.n // _MOST_ROWS))
+
+
+def _values(fitted: FittedGraph) -> Singles:
+    return fitted.model.design.rows[: fitted.model.p, _rows(fitted)]
+
+
+def _tests(fitted: FittedGraph) -> Dependence:
+    return Dependence(fitted.residuals(_rows(fitted)), _values(fitted), fitted.discrete)
+
+
+def _log_factors(squares: Floats, freedom: Indices | int, effect: float) -> Floats:
     """The log Bayes factors of χ² statistics, for z's whose means have the variance `effect`."""
     return squares * effect / (2 + 2 * effect) - freedom / 2 * np.log1p(effect)  # type: ignore[no-any-return]
-
-
-def _polynomials(rows: Singles) -> tuple[Singles, Singles]:
-    """variables × degrees × rows, orthonormal for each variable; and their mean slopes."""
-    stretch = 1 / (2 * abs(rows).mean(axis=1, keepdims=True) + 1e-20)
-    shrink = 1 / np.sqrt(1 + (rows * stretch) ** 2)
-    squashed, slope = rows * stretch * shrink, stretch * shrink * shrink * shrink
-    result = np.empty((len(rows), _DEGREE, rows.shape[1]), np.float32)
-    slopes = np.empty((len(rows), _DEGREE), np.float32)
-    for degree in range(_DEGREE):
-        result[:, degree] = squashed * result[:, degree - 1] if degree else squashed
-        slopes[:, degree], slope = (degree + 1) * slope.mean(axis=1), slope * squashed
-    for degree in range(_DEGREE):
-        for lower in range(degree):
-            overlap = np.einsum("ij,ij->i", result[:, degree], result[:, lower]) / rows.shape[1]
-            result[:, degree] -= overlap[:, None] * result[:, lower]
-            slopes[:, degree] -= overlap * slopes[:, lower]
-        slopes[:, degree] *= inverse_or_zero(standardise(result[:, degree])[1])
-    return result, slopes
 
 
 def _log_mixture(squares: Floats, freedom: int, share: float) -> float:

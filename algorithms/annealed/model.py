@@ -14,8 +14,8 @@ _SHAPE_PSEUDOCOUNT = 0.2  # so that no shape is ever ruled out
 _NEARLY_GAUSSIAN = ("Gaussian", "slightly heavy-tailed")
 _GAUSSIAN_DISCOUNT = 0.7  # a wrong graph's residuals mix noises, and so look Gaussian
 _COMMON_SHAPE = 0.15  # of the likeliest shape's share: a rough score tries no rarer ones
-# Curves and spreads are approximate, and faint edges would make up for that. This partial
-# correlation is what counts as faint where every edge is curved or spreading.
+# No model is exact, and with enough rows a faint term would make up for that. A curve or a spread
+# must explain this partial correlation, and so must an edge where all are curved or spreading.
 _FAINT = 0.1
 _TRIAL_SHARE = 0.2  # of edges, at which curves and spreads are first offered
 
@@ -27,7 +27,7 @@ class Model:
         self.prior = GraphPrior(table.n, p, min(p, p * (p - 1) / 4))
         self.shape_shares = np.full(SHAPE_COUNT, 1 / SHAPE_COUNT)
         self.curved_share = self.spreading_share = 0.0
-        self.hidden_gain = np.inf  # in nats, of the hidden cause that gained least
+        self.has_unseen = False
         self.refresh()
 
     @property
@@ -58,7 +58,8 @@ class Model:
                 self.shape_shares[1:] < _COMMON_SHAPE * self.shape_shares.max()
             ] = -np.inf
         curve, spread = map(_log_odds_against, (self.curved_share, self.spreading_share / 2))
-        return Prices(log_shapes, not rough, curve, term, spread + term)
+        misfit = self.table.n * (_FAINT * (1 + self.has_unseen)) ** 2 / 2
+        return Prices(log_shapes, not rough, curve + misfit, term, spread + term + misfit)
 
     def fit(self, graph: ParentLists) -> FamilyFits:
         return fit_families(self.design, self.prices(), *graph)
@@ -75,7 +76,7 @@ class Model:
         self.prior = self.prior.fitted(graphs)
         fits = [self.fit(graph) for graph in graphs]
         likelihood = (
-            np.vstack([fit.shapes[~self.design.binary] for fit in fits]) / self.shape_shares
+            np.vstack([fit.shapes[~self.design.discrete] for fit in fits]) / self.shape_shares
         )
         discounts = np.where(np.isin(SHAPE_NAMES, _NEARLY_GAUSSIAN), _GAUSSIAN_DISCOUNT, 1)
         for _ in range(20):
@@ -85,13 +86,13 @@ class Model:
         edges = 2 * len(graphs) + sum(graph.sizes.sum() for graph in graphs)
         self.curved_share = min(sum(len(self.curved_edges(fit)[0]) for fit in fits) / edges, 0.5)
         self.spreading_share = min(sum(np.count_nonzero(fit.rates) for fit in fits) / edges, 0.5)
-        self.prior = self.prior._replace(
-            faint=_FAINT * np.sqrt(self.curved_share + self.spreading_share)
-        )
+        approximate = max(self.curved_share + self.spreading_share, self.has_unseen / 4)
+        self.prior = self.prior._replace(faint=_FAINT * np.sqrt(approximate))
 
-    def offer_terms(self, variables: Indices) -> None:
-        """Let these variables bend their children's means and spread their noises."""
-        self.table.flexible = variables
+    def offer_terms(self, variables: Indices, products: Indices) -> None:
+        """Let these variables bend their children's means and spread their noises, and these
+        pairs interact."""
+        self.table.flexible, self.table.products = np.union1d(variables, products), products
         self.curved_share = max(self.curved_share, _TRIAL_SHARE)
         self.spreading_share = max(self.spreading_share, _TRIAL_SHARE)
         self.refresh()
@@ -100,29 +101,63 @@ class Model:
         fits = self.fit(graph)
         spreading = self.owners()[fits.spreads[fits.rates != 0]]
         self.table.flexible = np.union1d(self.curved_edges(fits)[1], spreading)
+        self.table.products = self.table.products[np.isin(self.design.products[:, 2], fits.terms)]
         self.refresh()
 
     def owners(self) -> Indices:
         """The variable to which each regressor belongs."""
-        flexible, p = self.table.flexible, self.p
-        width = (len(self.design.gram) - p) // max(len(flexible), 1)
-        return np.concatenate([np.arange(p), np.repeat(flexible, width)])
+        table = self.table
+        terms = np.repeat(table.flexible, table.curve_terms + SPREAD_TERMS)
+        return np.concatenate([np.arange(self.p), terms, table.products[:, 0]])
 
     def curved_edges(self, fits: FamilyFits) -> tuple[Indices, Indices]:
-        """Their children and parents."""
-        first_terms = np.isin(fits.terms, self.design.blocks)
-        return np.nonzero(first_terms)[0], self.owners()[fits.terms[first_terms]]
+        """Their children and parents. Both edges of an interaction are among them."""
+        first_terms, (children, pairs, _) = (
+            np.isin(fits.terms, self.design.blocks),
+            self.interactions(fits),
+        )
+        keys = np.nonzero(first_terms)[0] * self.p + self.owners()[fits.terms[first_terms]]
+        return np.divmod(
+            np.union1d(keys, children[:, None] * self.p + self.table.products[pairs]), self.p
+        )
 
-    def add_hidden(self, values: Floats) -> None:
-        """Add a parentless variable that may cause any variable that can have causes."""
-        self.table.values = np.vstack([self.table.values, values])
-        self.constraints = with_hidden(self.constraints)
+    def interactions(self, fits: FamilyFits) -> tuple[Indices, Indices, Floats]:
+        """For each product in use: its child, its place among the table's, and its weight."""
+        places = fits.terms - (len(self.design.gram) - len(self.table.products))
+        used = (places >= 0) & (places < len(self.table.products))
+        return np.nonzero(used)[0], places[used], fits.weights[used]
+
+    def add_hidden(self, values: Floats, edges: Mask, acted_on: Mask, fixed: Mask) -> ParentLists:
+        """Take up a table with unseen parts, and return its graph.
+
+        Each row of `values` becomes a parentless variable. It may gain and lose children unless it
+        is `fixed`.
+        """
+        self.table.values, p = np.vstack([self.table.values, values]), self.p
+        children = np.where(fixed, acted_on, self.may_have_parents[:, None])
+        self.constraints = with_hidden(self.constraints, children)
+        self.constraints.required[:p, p:] = acted_on & fixed
+        self.most_parents += int(acted_on.sum(axis=1).max())
+        self.has_unseen = True
         self.refresh()
+        graph = self.nearest_graph(np.hstack([edges, acted_on]))
+        self.keep_used_terms(graph)
+        self.learn([graph])
+        return graph
+
+    def nearest_graph(self, parents: Mask) -> ParentLists:
+        """A variable that has too many of these parents keeps only those that are required."""
+        required = self.constraints.required
+        parents = np.pad(parents, ((0, self.p - len(parents)), (0, 0))) | required
+        too_many = parents.sum(axis=1, keepdims=True) > self.most_parents
+        return ParentLists.from_matrix(np.where(too_many, required, parents), self.most_parents)
 
 
-def with_hidden(constraints: Constraints) -> Constraints:
-    allowed, required, precedes = (np.pad(rule, (0, 1)) for rule in vars(constraints).values())
-    allowed[:, -1] = precedes[:, -1] = allowed.any(axis=1)
+def with_hidden(constraints: Constraints, children: Mask) -> Constraints:
+    """With a parentless variable for each column of `children`, which it may cause."""
+    p, count = children.shape
+    allowed, required, precedes = (np.pad(rule, (0, count)) for rule in vars(constraints).values())
+    allowed[:p, p:] = precedes[:p, p:] = children
     return Constraints(allowed, required, precedes)
 
 
@@ -137,7 +172,11 @@ class FittedGraph:
         self.model, self.graph, self.fits = model, graph, model.fit(graph)
         fits, rows, n = self.fits, model.design.rows, model.table.n
         self.binary: Mask = model.design.binary
-        self.shapes: Indices = np.where(self.binary, LOGISTIC, fits.shapes.argmax(axis=1))
+        self.discrete: Mask = model.design.discrete
+        self.shapes: Indices = np.where(
+            self.binary, LOGISTIC, fits.shapes.argmax(axis=1) * ~self.discrete
+        )
+        self.interactions = model.interactions(fits)
         weights = _sparse(fits.terms, fits.weights, len(rows))
         rates = _sparse(fits.spreads, fits.rates, len(rows))
         self.means: Singles = (weights @ rows)[:, :n]

@@ -9,11 +9,11 @@ from ..steps.prune import prune
 from .cells import mend_cells
 from .chains import Chains, search_orders
 from .graph_space import ParentLists
-from .hidden import find_hidden_cause
-from .misfit import Dependence
+from .misfit import bending, promising_products
 from .model import FittedGraph, Model
 from .schedule import Tick, anneal
-from .transforms import choose_transforms, skewed_variables
+from .transform_choice import choose_transforms, skewed_variables
+from .unseen.completion import Unseen, explain_unseen
 
 _MOST_ROUNDS = 6
 _SWEEPS = 120
@@ -32,40 +32,48 @@ _MOST_ORDERED = 600  # variables, beyond which a sparse graph is not worth a sea
 
 
 def mend(
-    model: Model, rng: np.random.Generator, threads: Threads, tick: Tick, seek_hidden: bool
-) -> ParentLists:
-    """Find the table's flaws and fit the priors; returns a good graph to start from."""
-    table = model.table
+    model: Model, rng: np.random.Generator, threads: Threads, tick: Tick
+) -> tuple[ParentLists, Unseen | None]:
+    """Find the table's flaws and fit the priors; returns a good graph to start from,
+    and what is known of any unseen parts."""
+    table, tried = model.table, set[tuple[int, ...]]()
     graph = gaussian_graph(model, model.required_graph(), rng)
     model.learn([graph])
     mend_cells(model, graph, rng)
+    gaussian = graph
     for round_ in range(_MOST_ROUNDS):
         graph = _improve(model, graph, rng, threads)
         tick(_SWEEPS)
         if round_ == _MOST_ROUNDS - 1:
             break
-        changes = _mend_columns(model, graph)
+        changes = _mend_columns(model, graph, tried)
+        # A skewed variable can fit better alone than with a cause, until it is transformed.
+        cut_off = np.setdiff1d(gaussian.edges(), graph.edges()) if round_ == 0 else np.zeros(0, int)
+        if len(cut_off := cut_off[skewed_variables(model)[cut_off]]):
+            changes += choose_transforms(model, gaussian, cut_off)
         changes += mend_cells(model, graph, rng) > _MANY_ERRORS * table.observed
         changes += round_ == 0 and table.missing.any()  # the first draws rested on a rough graph
-        if changes:
-            continue
-        joint = find_hidden_cause(FittedGraph(model, graph), rng) if seek_hidden else None
-        if joint is None:
+        if not changes:
             break
-        graph = joint
-    return graph
+    unseen = explain_unseen(FittedGraph(model, graph), rng)
+    return (unseen and unseen.graph) or graph, unseen
 
 
-def _mend_columns(model: Model, graph: ParentLists) -> int:
-    """Offer curves and spreads, and choose transforms; returns the number of changes."""
-    table, changes = model.table, 0
-    evidence, bends = Dependence(FittedGraph(model, graph)).bending()
-    bends, bending = bends[: table.observed], evidence > _BENDING
+def _mend_columns(model: Model, graph: ParentLists, tried: set[tuple[int, ...]]) -> int:
+    """Offer curves, spreads and products, and choose transforms; returns the number of changes."""
+    table, fitted, changes = model.table, FittedGraph(model, graph), 0
+    evidence, bends = bending(fitted)
+    bent = evidence > _BENDING
     suspects = skewed_variables(model) | (len(table.transforms) > 1)
-    suspects |= bending & (bends > _BENT_VARIABLE)
+    suspects |= bent & (bends > _BENT_VARIABLE)
     suspects[list(table.transforms)] = True
-    if bending and not len(table.flexible):
-        model.offer_terms(np.sort(np.argsort(-bends)[:MOST_FLEXIBLE]))
+    products = promising_products(fitted) if bent or len(table.flexible) else table.products
+    # Further products are worth a round as long as the last ones found a use.
+    untried = {*map(tuple, products.tolist())} - tried
+    wanted = untried and (not tried or len(fitted.interactions[1]))
+    if (bent and not len(table.flexible)) or wanted:
+        model.offer_terms(np.sort(np.argsort(-bends)[:MOST_FLEXIBLE]), products)
+        tried |= untried
         changes += 1
     elif len(table.flexible) and model.curved_share + model.spreading_share < _RARE:
         model.keep_used_terms(graph)
@@ -111,16 +119,14 @@ def _pairwise_graph(model: Model, threads: Threads) -> ParentLists:
     values, p, n = model.table.values, model.p, model.table.n
     data = Data(values.T, values, np.ones(p), model.correlation, list(range(p)), n)
     order = pairwise_order(data, model.constraints.precedes, threads.count)
-    parents = prune(data, order, "ebic", model.constraints)
-    too_many = parents.sum(axis=1, keepdims=True) > model.most_parents
-    return ParentLists.from_matrix(
-        np.where(too_many, model.constraints.required, parents), model.most_parents
-    )
+    return model.nearest_graph(prune(data, order, "ebic", model.constraints))
 
 
 def starting_graphs(
     model: Model, pilot: ParentLists, count: int, rng: np.random.Generator
 ) -> list[ParentLists]:
     """The pilot's graph, and others found afresh, so that agreement means something."""
+    if model.has_unseen:  # the drawn causes suit that graph alone
+        return [pilot] * count
     empty = model.required_graph()
     return [pilot, *(gaussian_graph(model, empty, rng) for _ in range(count - 1))]

@@ -6,31 +6,38 @@ from typing import NamedTuple
 import numpy as np
 
 from ..arrays import Floats, Indices, Mask
-from ..kernels.graphs import topological_order
 from ..kernels.threads import Threads
 from ..knowledge import Constraints
 from .chains import Chains
-from .graph_space import ParentLists, strong_components
-from .hidden import SURE_GAIN
-from .misfit import Dependence
+from .graph_space import ParentLists, closure, components
+from .misfit import doubts
 from .model import FittedGraph, Model
 from .pilot import mend, starting_graphs
 from .schedule import Posterior, Tick, sample_posterior
-from .table import WorkingTable
+from .table import WorkingTable, standardise
+from .unseen.completion import Unseen
 
-_MISFIT_SHARE = 0.15  # of the edges, from which the whole table's posterior is not believed
-_SUBSAMPLES = 8
-_WHOLE_WEIGHT = 3  # the whole table's answer counts as so many subsamples'
-_SUBSAMPLE_SHARE = 0.7
-_SUBSAMPLE_ROWS = 3000
-_SUBSAMPLE_SWEEPS = 200
-_SUBSAMPLE_VARIABLES = 1000  # in all the subsamples together, so that a wide table has fewer
-_DOUBTFUL_WEIGHTS = (0.4, 0.6)  # of the answer with a hidden cause that is less or more likely
+_MISFIT_SHARE = 0.15  # of the edges, from which one search that did not settle is not believed
 _SLIGHT_DOUBT = 0.05  # below which it is not worth asking whether an edge collides
 # Two effects of a variable would correlate; that must exceed chance, and what is found, so often.
 _COLLIDER_Z, _COLLIDER_RATIO = 4.0, 3.0
 _MENDED_DOUBT = 0.8  # shared out among the edges
 _MISFIT_CONFIDENCE = 0.7  # the most that a direction gets where its edge does not fit
+_UNDRAWN = 1e-3  # the most that an edge gets which no chain drew
+_RANKED = 5  # such edges for each variable
+
+
+class Edges(NamedTuple):
+    children: Indices
+    parents: Indices
+    probabilities: Floats
+
+
+class Searched(NamedTuple):
+    model: Model
+    edges: Edges
+    posterior: Posterior  # the chains' own account
+    unseen: Unseen | None
 
 
 @dataclass(frozen=True)
@@ -44,16 +51,20 @@ class GraphSearch:
     rng: np.random.Generator
     threads: Threads
     tick: Tick
-    seek_hidden: bool = True
+    hidden_lags: int  # up to which a hidden cause may act, in a series
 
-    def run(self, recorded: Floats, constraints: Constraints) -> tuple[Model, Posterior]:
+    def run(self, recorded: Floats, constraints: Constraints) -> Searched:
         required = int(constraints.required.sum(axis=1).max())
         most = max(min(self.most_parents, recorded.shape[1] // 2 - 1), required, 1)
-        model = Model(WorkingTable(recorded), constraints, most)
-        pilot = mend(model, self.rng, self.threads, self.tick, self.seek_hidden)
+        model = Model(WorkingTable(recorded, hidden_lags=self.hidden_lags), constraints, most)
+        pilot, unseen = mend(model, self.rng, self.threads, self.tick)
         starts = starting_graphs(model, pilot, self.chains, self.rng)
         chains = Chains(model, starts, self.rng, self.threads)
-        return model, sample_posterior(chains, self.tolerance, self.max_sweeps, self.rng, self.tick)
+        posterior = sample_posterior(chains, self.tolerance, self.max_sweeps, self.rng, self.tick)
+        edges = Edges(*np.divmod(posterior.keys, model.p), posterior.probabilities)
+        return Searched(
+            model, _supported(edges, unseen, model.p) if unseen else edges, posterior, unseen
+        )
 
 
 @dataclass(frozen=True)
@@ -66,8 +77,9 @@ class Links:
     backward: Floats
 
     @classmethod
-    def of(cls, children: Indices, parents: Indices, probabilities: Floats, p: int) -> "Links":
+    def of(cls, edges: Edges, p: int) -> "Links":
         """The probabilities of an edge that is given several times add up."""
+        children, parents, probabilities = edges
         keys = np.append(children * p + parents, parents * p + children)
         keys, places = np.unique(keys, return_inverse=True)
         forward, backward = (
@@ -77,66 +89,58 @@ class Links:
         return cls(children, parents, forward.astype(float), backward.astype(float))
 
 
-class _Edges(NamedTuple):
-    children: Indices
-    parents: Indices
-    probabilities: Floats
-
-    @classmethod
-    def of(cls, posterior: Posterior, p: int) -> "_Edges":
-        children, parents = np.divmod(posterior.keys, p)
-        return cls(children, parents, posterior.probabilities)
-
-    def times(self, weights: Floats | float) -> "_Edges":
-        return self._replace(probabilities=self.probabilities * weights)
-
-
 def infer(
     search: GraphSearch, recorded: Floats, constraints: Constraints
-) -> tuple[FittedGraph, Links, Posterior]:
-    """The likeliest graph, fitted; the links behind it; and the chains' own account."""
-    model, posterior = search.run(recorded, constraints)
-    table, edges = model.table, [_Edges.of(posterior, model.p)]
-    if model.hidden_gain < SURE_GAIN:
-        weight = _DOUBTFUL_WEIGHTS[int(model.hidden_gain > SURE_GAIN / 2)]
-        without = replace(search, seek_hidden=False).run(table.recorded.copy(), constraints)[1]
-        edges = [edges[0].times(weight), _Edges.of(without, table.observed).times(1 - weight)]
-    fitted, links, doubts = _summarise(model, edges)
-
-    count = min(_SUBSAMPLES, _SUBSAMPLE_VARIABLES // table.observed)
-    if doubts.sum() > _MISFIT_SHARE * (len(doubts) + 1) and count:
-        # Bagging (Huggins and Miller 2023): what a wrong model is sure of changes with the rows.
-        sweeps = min(search.max_sweeps or _SUBSAMPLE_SWEEPS, _SUBSAMPLE_SWEEPS)
-        brief = replace(search, chains=2, max_sweeps=sweeps)
-        bags = [bag for _ in range(count) if (bag := _of_subsample(brief, table, constraints))]
-        share = 1 / (len(bags) + _WHOLE_WEIGHT)
-        whole = [
-            np.where(part.parents < table.observed, _WHOLE_WEIGHT * share, 1) for part in edges
-        ]
-        edges = [*map(_Edges.times, edges, whole), *(bag.times(share) for bag in bags)]
-        fitted, links, doubts = _summarise(model, edges)
-    return fitted, _with_doubts(links, fitted, doubts), posterior
-
-
-def _summarise(model: Model, edges: list[_Edges]) -> tuple[FittedGraph, Links, Floats]:
-    """The likeliest graph, the links, and the probability that each edge does not fit."""
-    children, parents, probabilities = map(np.concatenate, zip(*edges, strict=True))
-    links = Links.of(children, parents, probabilities, model.p)
+) -> tuple[FittedGraph, Links, Searched]:
+    """The likeliest graph, fitted; the links behind it; and the search's own account."""
+    first = search.run(recorded, constraints)
+    model, links = first.model, Links.of(first.edges, first.model.p)
     fitted = FittedGraph(model, likeliest_graph(model, links))
-    return fitted, links, Dependence(fitted).doubts()
+    misfits, p = doubts(fitted), model.table.observed
+    doubtful = model.has_unseen or misfits.sum() > _MISFIT_SHARE * (len(misfits) + 1)
+    if doubtful and first.posterior.disagreement > search.tolerance:
+        # The chains share one mended table, which a search of its own may mend otherwise.
+        second = search.run(model.table.recorded.copy(), constraints).edges
+        both = _joined(first.edges, Edges._make(part[second.parents < p] for part in second))
+        halved = both.probabilities / np.where(both.parents < p, 2, 1)
+        links = Links.of(both._replace(probabilities=halved), model.p)
+        fitted = FittedGraph(model, likeliest_graph(model, links))
+        misfits = doubts(fitted)
+    return fitted, _with_doubts(links, fitted, misfits), first
 
 
-def _of_subsample(
-    search: GraphSearch, table: WorkingTable, constraints: Constraints
-) -> _Edges | None:
-    """The edges among the observed variables."""
-    size = min(int(_SUBSAMPLE_SHARE * table.n), _SUBSAMPLE_ROWS)
-    recorded = table.recorded.take(np.sort(search.rng.choice(table.n, size, replace=False)), 1)
-    if not (np.fmax.reduce(recorded, axis=1) > np.fmin.reduce(recorded, axis=1)).all():
-        return None  # a variable is constant in these rows
-    model, posterior = search.run(recorded, constraints)
-    edges = _Edges.of(posterior, model.p)
-    return _Edges._make(part[edges.parents < table.observed] for part in edges)
+def undrawn_edges(fitted: FittedGraph, order: Indices) -> Edges:
+    """The likeliest of the edges that follow this causal order and are not in the graph.
+
+    Chains never draw most edges. These tiny probabilities rank them by what their ends' noises
+    still share.
+    """
+    model, p = fitted.model, fitted.model.table.observed
+    noises = fitted.residuals()[:p]
+    standardise(noises)
+    places = np.argsort(order)
+    open_ = (places[:, None] > places) & model.constraints.allowed[:p, :p]
+    squares = np.square(noises @ noises.T).ravel() / model.table.n * open_.ravel()
+    best = np.flatnonzero(squares > np.partition(squares, kth := max(p * (p - _RANKED), 0))[kth])
+    return Edges(*np.divmod(best, p), _UNDRAWN * squares[best] / (squares[best] + 10.0))
+
+
+def _joined(*parts: Edges) -> Edges:
+    return Edges._make(map(np.concatenate, zip(*parts, strict=True)))
+
+
+def _supported(edges: Edges, unseen: Unseen, p: int) -> Edges:
+    """No link is likelier than it is with the unseen parts integrated out."""
+    children, parents, probabilities = edges
+    pairs = np.minimum(children, parents) * p + np.maximum(children, parents)
+    _, link = np.unique(pairs, return_inverse=True)
+    support = np.pad(unseen.support, (0, p - len(unseen.support)), constant_values=1)
+    shares = support[children, parents] / np.bincount(link, probabilities)[link]
+    edges = edges._replace(probabilities=probabilities * np.minimum(shares, 1))
+    if unseen.alternatives is None:
+        return edges
+    children, parents = np.nonzero(unseen.alternatives > _UNDRAWN)
+    return _joined(edges, Edges(children, parents, unseen.alternatives[children, parents]))
 
 
 def _with_doubts(links: Links, fitted: FittedGraph, doubts: Floats) -> Links:
@@ -150,6 +154,8 @@ def _with_doubts(links: Links, fitted: FittedGraph, doubts: Floats) -> Links:
     doubts = np.maximum(
         doubts, (mended[children] | mended[parents]) * _MENDED_DOUBT / (len(doubts) + 1)
     )
+    # A logistic outcome fits about as well as two groups that differ in their means.
+    doubts = np.maximum(doubts, fitted.binary[children])
     doubts = doubts * ~_colliding(fitted, doubts > _SLIGHT_DOUBT)
     doubts = doubts * (rules.allowed[parents, children] & ~rules.precedes[children, parents])
     by_link = np.zeros(len(keys))
@@ -185,11 +191,13 @@ def likeliest_graph(model: Model, links: Links) -> ParentLists:
     likely = likely[np.argsort(-links.forward[likely], kind="stable")]
     children, parents, rules = links.children[likely], links.parents[likely], model.constraints
     later, earlier = np.divmod(np.flatnonzero(rules.precedes), model.p)
-    component = strong_components(np.append(children, later), np.append(parents, earlier), model.p)
+    component = components(
+        np.append(children, later), np.append(parents, earlier), model.p, "strong"
+    )
     keep = np.ones(len(likely), bool)
     for looped in np.unique(component[children][component[children] == component[parents]]):
         members = np.flatnonzero(component == looped)
-        reaches = _closure(rules.precedes[np.ix_(members, members)])
+        reaches = closure(rules.precedes[np.ix_(members, members)])
         for edge in np.flatnonzero(
             (component[children] == looped) & (component[parents] == looped)
         ):
@@ -204,11 +212,3 @@ def likeliest_graph(model: Model, links: Links) -> ParentLists:
     for child in np.flatnonzero(np.bincount(children[keep]) > model.most_parents):
         keep[np.flatnonzero(keep & (children == child))[model.most_parents :]] = False
     return model.graph(children[keep], parents[keep])
-
-
-def _closure(precedes: Mask) -> Mask:
-    """[i, j]: whether j is i or leads to it."""
-    reaches = np.eye(len(precedes), dtype=bool)
-    for child in topological_order(precedes):
-        reaches[child] |= reaches[precedes[child]].any(axis=0)
-    return reaches

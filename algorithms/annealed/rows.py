@@ -19,6 +19,7 @@ class Cells(NamedTuple):
 
     completed: Floats  # in the data's units, then the hidden causes
     set_aside: Mask
+    known: Mask  # neither missing nor set aside
     residuals: Singles
 
     @classmethod
@@ -29,14 +30,13 @@ class Cells(NamedTuple):
             completed[variable] = table.completed(variable) * table.units[variable]
         completed[:p] += table.centres[:, None]
         residuals[table.missing | table.set_aside] = residuals[fitted.binary[:p]] = np.nan
-        return cls(completed, table.set_aside, residuals)
+        return cls(completed, table.set_aside, ~(table.missing | table.set_aside), residuals)
 
 
-def searched_rows(raw: Floats, rows: Indices) -> Indices:
-    """Evenly spaced ones among `rows`, with enough others to leave no column constant."""
-    if len(rows) <= MOST_ROWS:
+def searched_rows(raw: Floats, rows: Indices, some: Indices) -> Indices:
+    """`some` of the rows, with enough others to leave no column constant."""
+    if len(some) == len(rows):
         return rows
-    some: Indices = rows[np.linspace(0, len(rows) - 1, MOST_ROWS).astype(int)]
     for column in raw.T:
         if not np.fmax.reduce(column[some]) > np.fmin.reduce(column[some]):
             some = np.append(some, [np.nanargmin(column), np.nanargmax(column)])
@@ -52,7 +52,7 @@ def cells_of_part(
     values = np.where(old.kept, old.values[: old.observed], np.nan)
     anchors = np.append(np.nanargmin(values, axis=1), np.nanargmax(values, axis=1))
     model.table = table = WorkingTable(np.hstack([part, searched[:, anchors]]), old.outlines)
-    table.flexible, table.curve_terms = old.flexible, old.curve_terms
+    table.flexible, table.products, table.curve_terms = old.flexible, old.products, old.curve_terms
     table.set_aside[:, count:] = old.set_aside[:, anchors]
     for variable, transform in old.transforms.items():
         table.set_aside[variable] |= np.isnan(transform(table.recorded[variable]))

@@ -47,7 +47,7 @@ def sample_posterior(
     """Work until the chains agree within `tolerance`, or each has made `max_sweeps` sweeps."""
     model, p, count = chains.model, chains.model.p, len(chains.graphs)
     max_sweeps = max_sweeps or _budget(model.prior)
-    drawing = p > model.table.observed or not model.table.kept.all()
+    drawing = model.table.unknown.any()
     blocks = _IMPUTATIONS if drawing else 2
     keys, counts = np.zeros(0, np.int64), np.zeros((count, 0))
     used, draws, sizes = 0, 0.0, chains.graphs[0].sizes.copy()

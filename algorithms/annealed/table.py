@@ -1,27 +1,43 @@
 """The table that the chains see: transformed, completed, and with any hidden causes as columns."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices, Mask
+from ..codes import missing_codes
 from ..kernels.lanes import padded
 from .families import SPREAD_TERMS, Regressors
-from .scales import Transform
+from .transforms import Transform
 
 _FENCE = 1.3  # times the way from the median to the 5% or 95% point, beyond that point
-_CODE_GAP = 3.0  # times the range of the other values: a repeated value so far out is suspect
-_MOST_CODES = 0.35  # as a share of the rows; a commoner value is the variable's own
+_TIES = 0.06  # the chance that two rows agree, from which a lopsided variable is discrete
+_MOST_REDRAWN = 1000  # rows, beyond which a hidden cause is drawn only once
 _MANY_VALUES = 20  # distinct ones, from which a variable is taken to be measured
 _PILE = 0.03  # of the rows: so many at one end, where other values hardly repeat, are censored
 _MOST_CENSORED = 0.7
+_FORETOLD = 0.6  # a correlation
 _CENSORED_REACH = 6.0  # deviations from the mean
 _KNOTS = (0.5, 0.15, 0.85, 0.03, 0.97, 0.33, 0.67)  # quantiles, in the order of their use
 _KNEE = 0.3  # deviations over which a curve term bends
-_SPREAD_REACH = 2.5  # deviations, beyond which a parent changes its child's spread no further
+_REACH = 2.5  # deviations
 _CONSTANT = 1e-5  # a deviation that is rounding, for values of about 1
 _TERM_RIDGE = 1e-6  # the terms of a variable with few values are collinear
+
+
+class Outlines(NamedTuple):
+    """What is known of a variable, or of each, before any graph. NaN stands for none."""
+
+    centre: Any
+    unit: Any
+    low: Any  # the fences, beyond which a cell is set aside at first
+    high: Any
+    floor: Any  # the values at which it is censored
+    ceiling: Any
+    pile: Any  # its commonest value, if that is common
+    codes: Any  # two values that stand for a missing one
+    discrete: Any  # whether its values pile up near one end, as counts do
 
 
 class WorkingTable:
@@ -31,33 +47,70 @@ class WorkingTable:
     transformed record, less `shifts` and over `scales`; the other cells are drawn.
     """
 
-    def __init__(self, recorded: Floats, outlines: Floats | None = None) -> None:
+    def __init__(
+        self, recorded: Floats, outlines: Outlines | None = None, hidden_lags: int = 0
+    ) -> None:
+        self.hidden_lags = hidden_lags  # if any, the rows are in the order of time
+        self.corrections: Floats | None = None
         self.observed, self.n = recorded.shape
         self.missing: Mask = np.isnan(recorded)
-        if outlines is None:
-            outlines = np.transpose([_outline(row) for row in recorded])
-        self.outlines = outlines
-        self.centres, self.units, low, high, self._floors, self._ceilings, commonest, code = (
-            outlines
+        self.outlines = outlines or Outlines._make(
+            map(np.array, zip(*map(_outline, recorded), strict=True))
         )
-        self.set_aside: Mask = (recorded < low[:, None]) | (recorded > high[:, None])
+        (
+            self.centres,
+            self.units,
+            low,
+            high,
+            self._floors,
+            self._ceilings,
+            pile,
+            codes,
+            self.discrete,
+        ) = self.outlines
+        self.coded: Mask = (recorded == codes[:, :1]) | (recorded == codes[:, 1:])
+        self.piled: Mask = (recorded == pile[:, None]) & ~self.coded  # and so never an error
+        self.set_aside: Mask = (
+            (recorded < low[:, None]) | (recorded > high[:, None])
+        ) & ~self.piled | self.coded
         self.censored: Mask = (recorded == self._floors[:, None]) | (
             recorded == self._ceilings[:, None]
         )
-        self.coded: Mask = (recorded == code[:, None]) & (commonest < _MOST_CODES)[:, None]
-        self.mostly_constant: Mask = commonest > 0.5
+        self.mostly_constant: Mask = self.piled.mean(axis=1) > 0.5
+        self.set_aside[self.mostly_constant] &= self.coded[self.mostly_constant]
         recorded -= self.centres[:, None]
         recorded /= self.units[:, None]
         self.recorded = recorded
         self.values = np.where(self.missing | self.set_aside, 0, recorded)
+        self._give_back_foretold()
         self.shifts, self.scales = np.zeros(self.observed), np.ones(self.observed)
         self.transforms: dict[int, Transform] = {}
         self.flexible: Indices = np.zeros(0, np.int64)  # the variables that have terms
+        self.products: Indices = np.zeros((0, 2), np.int64)  # the pairs of those that may interact
         self.curve_terms = 3 if self.n < 250 else 5 if self.n < 2000 else 7
+
+    def _give_back_foretold(self) -> None:
+        """Errors fall anywhere. Far-out cells that another variable foretells are its effects."""
+        far = self.set_aside & ~self.coded
+        if len(some := np.flatnonzero(far.sum(axis=1) > 2)):
+            flags, others = far[some].astype(np.float32), self.values.astype(np.float32)
+            standardise(flags), standardise(others)
+            shared = abs(flags @ others.T) / self.n
+            shared[np.arange(len(some)), some] = 0
+            for variable in some[shared.max(axis=1) > _FORETOLD]:
+                self.set_aside[variable] = self.coded[variable]
+                self.values[variable, far[variable]] = self.recorded[variable, far[variable]]
 
     @property
     def kept(self) -> Mask:
         return ~(self.missing | self.set_aside | self.censored)
+
+    @property
+    def unknown(self) -> Mask:
+        """The cells that are drawn given their row. A hidden series also depends on other rows."""
+        unknown = np.full(self.values.shape, not self.hidden_lags and self.n < _MOST_REDRAWN)
+        unknown[: self.observed] = ~self.kept
+        return unknown
 
     def on_model_scale(self, variables: Indices, rows: Indices) -> Floats:
         """What `values` would hold for these cells if they were kept."""
@@ -95,6 +148,12 @@ class WorkingTable:
             np.where(side < 0, low, np.where(side > 0, _CENSORED_REACH, high)),
         )
 
+    def correct(self, variables: Indices, changes: Floats) -> None:
+        """Take out what the chains have no model of: errors of measurement, and feedback."""
+        self.corrections = np.zeros((self.observed, self.n))
+        self.corrections[variables] = changes * self.scales[variables, None]
+        self.values[variables] += changes
+
     def set_transform(self, variable: int, transform: Transform | None) -> None:
         record, kept = self.completed(variable), self.kept[variable]
         record = record.clip(*_ends(record[kept]))
@@ -129,15 +188,25 @@ class WorkingTable:
             terms = self.terms(np.arange(len(flexible)), values[flexible])
             self._term_means, spreads = standardise(terms)
             self._term_factors = inverse_or_zero(spreads)
-            values = np.vstack([values, terms.reshape(-1, n)])
-        return design_of(values, blocks, self.curve_terms * bool(len(flexible)), binary)
+            products = limited(values[self.products]).prod(axis=1)
+            self.product_factors = inverse_or_zero(standardise(products)[1])
+            values = np.vstack([values, terms.reshape(-1, n), products])
+        rows = np.arange(len(values) - len(self.products), len(values))
+        return design_of(
+            values,
+            blocks,
+            self.curve_terms * bool(len(flexible)),
+            np.column_stack([self.products, rows]),
+            binary | np.pad(self.discrete, (0, p - self.observed)),
+            binary,
+        )
 
     def terms(self, which: Indices, values: Floats) -> Floats:
         """The terms of the variables flexible[which] at these values: variables × terms × values.
 
         A curve term is a hyperbola, which bends at its knot and is straight far from it.
         """
-        knots, near = self._knots[which], values.clip(-_SPREAD_REACH, _SPREAD_REACH)
+        knots, near = self._knots[which], limited(values)
         curves = np.sqrt((values[:, None] - knots[..., None]) ** 2 + _KNEE**2)
         terms = np.concatenate([curves, near[:, None], abs(near)[:, None]], axis=1)
         terms -= self._term_means[which, :, None]
@@ -145,7 +214,12 @@ class WorkingTable:
         return terms.astype(float, copy=False)
 
 
-def design_of(regressors: Floats, blocks: Indices, curve_terms: int, binary: Mask) -> Regressors:
+def limited(values: NDArray[Any]) -> NDArray[Any]:
+    """A far-out value changes a spread or a product no further."""
+    return values.clip(-_REACH, _REACH)
+
+
+def design_of(regressors: Floats, blocks: Indices, *others: Any) -> Regressors:
     """From standardised rows: one for each entry of `blocks`, then the terms."""
     count, n = regressors.shape
     gram, terms = regressors @ regressors.T, np.arange(len(blocks), count)
@@ -153,7 +227,7 @@ def design_of(regressors: Floats, blocks: Indices, curve_terms: int, binary: Mas
     gram[terms, terms] = 1 + _TERM_RIDGE
     rows = padded(np.broadcast_to(1.0, (count + 1, n)))
     rows[:-1, :n] = regressors
-    return Regressors(n, rows, gram, blocks, curve_terms, binary)
+    return Regressors(n, rows, gram, blocks, *others)
 
 
 def standardise(rows: NDArray[Any]) -> tuple[Floats, Floats]:
@@ -172,31 +246,27 @@ def _ends(values: Floats) -> Floats:
     return np.array([values.min(), values.max()])
 
 
-def _outline(record: Floats) -> tuple[float, ...]:
-    """A variable's centre and unit, the fences beyond which a cell is set aside at first, the
-    values at which it is censored (or NaN), its commonest value's share, and its code (or NaN).
-
-    They rest on its distinct values, so that neither a repeated code nor a pile of zeros rules.
-    """
+def _outline(record: Floats) -> Outlines:
+    """It rests on the distinct values, so that no pile of zeros rules."""
     distinct, counts = np.unique(record[~np.isnan(record)], return_counts=True)
-    shares, commonest = counts / counts.sum(), distinct[counts.argmax()]
-    for end, others in ((0, slice(1, None)), (-1, slice(-1))):
-        rest = distinct[others]
-        far_out = abs(distinct[end] - rest[end]) > _CODE_GAP * (rest[-1] - rest[0]) > 0
-        if far_out and shares[end] < _MOST_CODES:
-            distinct, shares = rest, shares[others]
-    last = len(distinct) - 1
+    codes = missing_codes(record) if max(counts[0], counts[-1]) > 1 else []
+    if codes:
+        counts, distinct = counts[own := ~np.isin(distinct, codes)], distinct[own]
+    shares, least_pile, last = counts / counts.sum(), max(_PILE, 4 / counts.sum()), len(counts) - 1
     tail = min(round(0.05 * last + 0.3), last // 4)
     low, middle, high = distinct[tail], distinct[last // 2], distinct[last - tail]
     ways = np.maximum([middle - low, high - middle], (high - low) / 8)
     fences, bounds = (low - _FENCE * ways[0], high + _FENCE * ways[1]), [np.nan, np.nan]
+    median = distinct[np.searchsorted(counts.cumsum(), counts.sum() / 2)]
+    pile = distinct[shares.argmax()] if shares.max() >= least_pile else np.nan
     for end, near, beside in ((0, low, shares[1:6]), (-1, high, shares[-6:-1])):
-        piled = max(_PILE, 4 / counts.sum()) <= shares[end] < _MOST_CENSORED and last > _MANY_VALUES
-        # A pile far from the rest is a code, and one before a long tail is the variable's own.
+        piled = least_pile <= shares[end] < _MOST_CENSORED and last > _MANY_VALUES
+        # A pile far from the rest, or before a long tail, is the variable's own.
         adjoins = abs(distinct[end] - near) < ways[end] / 2 and ways[-1 - end] < 4 * ways[end]
         if piled and adjoins and shares[end] > 4 * beside.mean():
-            bounds[end] = distinct[end]
-    # Among measurements that hardly repeat, one far value that does is a code, such as −999.
-    repeats = len(counts) > _MANY_VALUES and counts.max() >= 2 * np.partition(counts, -2)[-2]
-    code = commonest if repeats and not fences[0] <= commonest <= fences[1] else np.nan
-    return middle, high - low, *fences, *bounds, shares.max(), code
+            bounds[end], shares[end] = distinct[end], 0
+    shorter, longer = sorted([median - distinct[0], distinct[-1] - median])
+    discrete = shares @ shares - 1 / counts.sum() > _TIES and longer > 2 * shorter
+    (low, high), (floor, ceiling), unit = fences, bounds, high - low
+    codes = [*codes, np.nan, np.nan][:2]
+    return Outlines(middle, unit, low, high, floor, ceiling, pile, codes, discrete)

@@ -1,121 +1,86 @@
-"""Choosing the scale on which each variable is linear: a logarithm, a power, or as recorded."""
+"""The rising functions that can make a variable linear. Each is NaN outside its domain."""
+
+from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import expit
 
-from ..arrays import Floats, Indices, Mask
-from .families import fit_families
-from .graph_space import ParentLists
-from .model import Model
-from .scales import Asinh, Logit, Power, Transform
-from .table import design_of, standardise
-
-_MOST_ROWS = 2000  # that the choice looks at
-_LEAST_VALUES = 10  # distinct ones; fewer are levels, whose spacing the likelihood cannot judge
-# By power: how far the origin lies beyond the last value, in ways from there to the median.
-_OFFSETS = {
-    0.0: tuple(2.0**k for k in range(-7, 3)),
-    1 / 3: (0.003, 0.03, 0.2),
-    0.5: (0.003, 0.03, 0.2),
-}
-_ASINH_WIDTHS = (0.03, 0.1, 0.3)  # in the table's units
-_LOGIT_MARGINS = (0.001, 0.01, 0.05)  # as shares of the range
-_SKEWED = 2.3  # standard errors of the deciles' skewness
-_LEAST_SKEW = 0.12
-_LEAST_GAIN = 0.03  # nats a row: less only makes up for a noise shape that is not quite right
-_PRICE = 4.0  # nats, beside the odds against a transform
+from ..arrays import Floats
 
 
-def skewed_variables(model: Model) -> Mask:
-    table = model.table
-    ordered = np.sort(table.values[: table.observed, :: -(-table.n // _MOST_ROWS)], axis=1)
-    n = ordered.shape[1]
-    low, middle, high = ordered[:, [n // 10, n // 2, n - 1 - n // 10]].T
-    return abs(high + low - 2 * middle) > (high - low) * max(_SKEWED / np.sqrt(n), _LEAST_SKEW)  # type: ignore[no-any-return]
+@dataclass(frozen=True)
+class Power:
+    """A power of the distance from an origin below (side 1) or above (side −1); 0 is the log."""
+
+    side: int
+    origin: float
+    power: float
+
+    def __call__(self, x: Floats) -> Floats:
+        distance = _positive(self.side * (x - self.origin))
+        return self.side * (distance**self.power if self.power else np.log(distance))
+
+    def log_slope(self, x: Floats) -> Floats:
+        return np.log(self.power or 1) + (self.power - 1) * np.log(abs(x - self.origin))  # type: ignore[no-any-return]
+
+    def inverse(self, y: Floats) -> Floats:
+        y = self.side * y
+        return self.origin + self.side * (y ** (1 / self.power) if self.power else np.exp(y))
+
+    def formula(self, centre: float, unit: float) -> str:
+        """In the data's units, where x = centre + unit · the table's value."""
+        distance = _distance(self.side, centre + unit * self.origin)
+        formula = f"({distance})^{self.power:.2g}" if self.power else f"log({distance})"
+        return formula if self.side > 0 else f"-{formula}"
 
 
-def choose_transforms(model: Model, graph: ParentLists, variables: Indices) -> int:
-    """Give each variable the scale that fits its family and its children's best.
+@dataclass(frozen=True)
+class Asinh:
+    """Draws both tails in."""
 
-    The likelihood includes the Jacobian. Returns how many variables gained or lost a transform.
-    """
-    table, before = model.table, set(model.table.transforms)
-    children, parents = graph.edges()
-    for variable in variables.tolist():
-        rows = np.flatnonzero(~(table.missing[variable] | table.set_aside[variable]))
-        record, current = table.recorded[variable, rows], table.transforms.get(variable)
-        if table.censored[variable].any() or not (options := _candidates(record)):
-            continue
-        if current and current not in options:
-            options.append(current)
-        step = -(-len(rows) // _MOST_ROWS)
-        rows, record = rows[::step], record[::step]
-        versions = np.array([record, *(option(record) for option in options)])
-        scores = np.array([0, *(option.log_slope(record).sum() for option in options)])
-        scores -= len(rows) * np.log(standardise(versions)[1])
-        scores += _fit_versions(
-            model, graph, variable, children[parents == variable], rows, versions
-        )
-        others = len(table.transforms) - bool(current)
-        scores[1:] -= (
-            _PRICE
-            + _LEAST_GAIN * len(rows)
-            + max(np.log((table.observed - others) / (others + 0.3)), 0)
-        )
-        if (best := [None, *options][np.nanargmax(scores)]) != current:
-            table.set_transform(variable, best)
-    model.refresh()
-    return len(before ^ table.transforms.keys())
+    origin: float
+    width: float
+
+    def __call__(self, x: Floats) -> Floats:
+        return np.arcsinh((x - self.origin) / self.width)
+
+    def log_slope(self, x: Floats) -> Floats:
+        return -np.log(np.hypot(x - self.origin, self.width))
+
+    def inverse(self, y: Floats) -> Floats:
+        return self.origin + self.width * np.sinh(y)
+
+    def formula(self, centre: float, unit: float) -> str:
+        return f"asinh(({_distance(1, centre + unit * self.origin)}) / {unit * self.width:.4g})"
 
 
-def _candidates(record: Floats) -> list[Transform]:
-    ordered = np.sort(record)
-    if np.count_nonzero(np.diff(ordered)) + 1 < _LEAST_VALUES:
-        return []
-    low, middle, high = ordered[[0, len(ordered) // 2, -1]].tolist()
-    below, above = map(_least_offset, (ordered, ordered[::-1]))
-    side, end, nearest = (1, low, below) if ordered.mean() > middle else (-1, high, above)
-    options: list[Transform] = [
-        Power(side, end - side * max(share * abs(middle - end), nearest), power)
-        for power, shares in _OFFSETS.items()
-        for share in shares
-    ]
-    options += [Asinh(middle, width) for width in _ASINH_WIDTHS]
-    margins = [share * (high - low) for share in _LOGIT_MARGINS]
-    options += [Logit(low - max(margin, below), high + max(margin, above)) for margin in margins]
-    return list(dict.fromkeys(options))
+@dataclass(frozen=True)
+class Logit:
+    """For a share, or a response that saturates between two bounds."""
+
+    low: float
+    high: float
+
+    def __call__(self, x: Floats) -> Floats:
+        return np.log(_positive(x - self.low) / _positive(self.high - x))
+
+    def log_slope(self, x: Floats) -> Floats:
+        return np.log((self.high - self.low) / (x - self.low) / (self.high - x))
+
+    def inverse(self, y: Floats) -> Floats:
+        return self.low + (self.high - self.low) * expit(y)  # type: ignore[no-any-return]
+
+    def formula(self, centre: float, unit: float) -> str:
+        low, high = centre + unit * self.low, centre + unit * self.high
+        return f"log(({_distance(1, low)}) / ({_distance(-1, high)}))"
 
 
-def _least_offset(ordered: Floats) -> float:
-    """An origin right beside a pile of equal first values would make their density infinite."""
-    pile = int(np.count_nonzero(ordered == ordered[0]))
-    return float(abs(ordered[min(2 * pile, len(ordered) - 1)] - ordered[0]) / 4)
+Transform = Power | Asinh | Logit
 
 
-def _fit_versions(
-    model: Model,
-    graph: ParentLists,
-    variable: int,
-    children: Indices,
-    rows: Indices,
-    versions: Floats,
-) -> Floats:
-    """The score of the variable's family and its children's, with each version in its place."""
-    design, nodes, count = model.design, np.append(variable, children), len(versions)
-    sizes = graph.sizes[nodes]
-    families = graph.families[nodes, : sizes.max() + 1]
-    families = np.where(np.arange(families.shape[1]) <= sizes[:, None], families, variable)
-    members, local = np.unique(families, return_inverse=True)
-    owners = model.owners()
-    terms = model.p + np.flatnonzero(np.isin(owners[model.p :], members))
-    regressors = np.vstack(
-        [model.table.values[np.ix_(members, rows)], versions, design.rows[np.ix_(terms, rows)]]
-    )
-    standardise(regressors)
-    members = np.append(members, [variable] * count)
-    first_terms = len(members) + np.searchsorted(terms, design.blocks[members])
-    blocks = np.where(design.blocks[members] < 0, -1, first_terms)
-    places = np.arange(len(members) - count, len(members))[:, None, None]
-    families = np.where(families == variable, places, local).reshape(-1, families.shape[1])
-    small = design_of(regressors, blocks, design.curve_terms, design.binary[members])
-    scores = fit_families(small, model.prices(), families, np.tile(sizes, count)).scores
-    return scores.reshape(count, -1).sum(axis=1)  # type: ignore[no-any-return]
+def _positive(x: Floats) -> Floats:
+    return np.where(x > 0, x, np.nan)
+
+
+def _distance(side: int, origin: float) -> str:
+    return f"x {'-' if origin > 0 else '+'} {abs(origin):.6g}" if side > 0 else f"{origin:.6g} - x"

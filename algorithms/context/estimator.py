@@ -24,7 +24,7 @@ _IN_STAGES = (
 # Read only from an estimator that takes a layout: others may mean something else by these names.
 _ACCOUNT = (
     "completed_ set_aside_ residuals_ weight_errors_ curved_edges_ transforms_ hidden_causes_"
-    " feedback_edges_ measurement_error_"
+    " discrete_columns_ feedback_edges_ measurement_error_"
 )
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..algorithms import Assessment
 from ..tables.columns import derivation
-from ..tables.wording import listed
+from ..tables.wording import listed, quoted
 
 
 class _Wording(NamedTuple):
@@ -76,6 +76,13 @@ CHECKS = {
         "which of them is the effect.",
         "Leave the computed columns out with --exclude.",
     ),
+    "shares": _Wording(
+        "No parts of one whole",
+        quoted,
+        "These columns look like shares of one total: {}. When one share grows the others shrink, "
+        "although none need act on another.",
+        "Give the amounts that the shares were computed from.",
+    ),
 }
 
 
@@ -119,6 +126,8 @@ def checks_of(assessment: Assessment) -> list[Check]:
     outcomes, checks = assessment.outcomes, []
     for name, wording in CHECKS.items():
         if name == ("order" if "series" in outcomes else "series"):
+            continue
+        if name == "shares" and name not in outcomes:  # few tables have any
             continue
         if name in outcomes:
             findings = tuple(wording.finding(*found) for found in outcomes[name].findings)

@@ -8,7 +8,7 @@ import pytest
 
 from bench.algorithms import AnnealedLiNGAM, DataError
 from bench.algorithms.annealed import estimator, rows
-from bench.algorithms.annealed.scales import Asinh, Logit, Power
+from bench.algorithms.annealed.transforms import Asinh, Logit, Power
 from bench.analysis import score_graph
 from bench.networks import load, simulate
 

@@ -119,7 +119,7 @@ def test_a_curved_family():
     rng = np.random.default_rng(3)
     a, b, error = rng.normal(size=(3, 200))
     model = model_of([a, b, 2 * np.sin(1.5 * a) + b + error / 2])
-    model.offer_terms(np.arange(3))
+    model.offer_terms(np.arange(3), model.table.products)
     a, b, child = model.table.values
     bends = [np.hypot(a - knot, 0.3) for knot in np.sort(a)[[100, 30, 170]]]
     price = (2 + 3 * 2.5) * 199 / 195
@@ -132,7 +132,7 @@ def test_a_spreading_family():
     rng = np.random.default_rng(4)
     a, error = rng.uniform(-2, 2, 400), rng.normal(size=400)
     model = model_of([a, a + np.exp(0.6 * a) * error])
-    model.offer_terms(np.arange(2))
+    model.offer_terms(np.arange(2), model.table.products)
     a, child = model.table.values
 
     def loss(rate):

@@ -1,0 +1,1 @@
+"""What the table does not show: hidden causes, errors of measurement and feedback."""

@@ -1,0 +1,176 @@
+"""Deciding whether a table has unseen parts, and giving the chains one in which they are seen.
+
+Hidden causes become further variables, and the variables lose their errors and their feedback.
+"""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.special import expit
+
+from ...arrays import Floats, Indices, Mask
+from ..families import fit_families
+from ..graph_space import ParentLists, components
+from ..misfit import is_strained
+from ..model import FittedGraph, Model
+from .factors import Factors, find_factors
+from .likelihood import Likelihood, Terms, pair_loadings
+from .linear import MOST_CAUSES, Linear
+from .search import Found, search
+
+MOST_SEARCHED, MOST_WIDE = 120, 1000  # variables, for the full search and for the quick one
+_MOST_WIDE_CAUSES = 20
+_FEW_ROWS = 300  # in which the edges that stand in for a cause do not look weak
+_ENTRY = 8.0  # nats: the log prior odds against anything unseen, and twice those against a factor
+_ROUGHNESS = 5.0  # nats, by which two searches' scores for one kind of model can differ
+UNSETTLED = 0.7  # the most that a link gets if the search may have missed a better model
+
+
+@dataclass(frozen=True)
+class Unseen:
+    """Matrices are over the observed variables. Without a graph, the model stayed as it was."""
+
+    support: Floats  # for each link, the probability that nothing unseen explains it away
+    graph: ParentLists | None = None
+    causes: Indices = field(default_factory=lambda: np.zeros(0, np.int64))  # of each hidden column
+    alternatives: Floats | None = None  # for each edge, that it is there in place of a hidden cause
+    feedback: list[tuple[int, int]] = field(default_factory=list)  # (child, parent)
+    blur: float = 0.0
+    crowded: bool = False  # whether there was no room for another cause
+
+
+def explain_unseen(fitted: FittedGraph, rng: np.random.Generator) -> Unseen | None:
+    """Look for unseen parts if there are signs of any, and change the model if they pay."""
+    model, n, p = fitted.model, fitted.model.table.n, int(fitted.model.may_have_parents.sum())
+    if not 3 <= p <= MOST_WIDE or not ((strained := is_strained(fitted)) or n < _FEW_ROWS):
+        return None
+    if not strained or p > MOST_SEARCHED or n <= 2 * p:
+        room = max(min(_MOST_WIDE_CAUSES, p // 3, n // 3), 1)
+        return _with_factors(model, find_factors(model, fitted.graph, room, rng), rng)
+    linear = Linear(fitted)
+    factors = find_factors(model, fitted.graph, linear.likelihood.causes, rng)
+    guess = linear.with_factors(factors) if factors.score > -_ENTRY else None
+    found = search(linear.descent, linear.plain(), guess, rng)
+    # The linear model has no spreads, which explain some of what a hidden cause would.
+    even = fit_families(model.design, model.prices()._replace(spread=np.inf), *fitted.graph)
+    spreads = float(fitted.fits.scores.sum() - even.scores.sum())
+    return _with_linear(
+        model, linear, found, min(found.gain - spreads - _ENTRY, found.gaussian_gain), rng
+    )
+
+
+def _with_factors(model: Model, factors: Factors, rng: np.random.Generator) -> Unseen:
+    edges, acted_on = (factors.weights != 0) & ~np.eye(model.p, dtype=bool), factors.loadings != 0
+    if (gain := factors.score - _ENTRY / 2) <= 0:
+        return _doubting(edges, gain)
+    hidden = _draw_hidden(factors.loadings[None], factors.weights @ model.table.values, rng)
+    graph = model.add_hidden(hidden, edges, acted_on, np.zeros(len(hidden), bool))
+    return Unseen(np.ones(edges.shape), graph, np.arange(len(hidden)))
+
+
+def _doubting(edges: Mask, gain: float) -> Unseen:
+    """A model that lost narrowly still casts doubt on the links that it does without."""
+    return Unseen(np.where(edges | edges.T, 1, expit(-gain / _ROUGHNESS)))
+
+
+def _with_linear(
+    model: Model, linear: Linear, found: Found, gain: float, rng: np.random.Generator
+) -> Unseen | None:
+    likelihood, p, explained = linear.likelihood, len(linear.explained), linear.explained
+    terms, evidence = map(likelihood.terms, (found.best.vector, found.best.evidence))
+    edges = linear.in_model(terms.weights != 0, False) & ~np.eye(model.p, dtype=bool)
+    feedback = _feedback(edges, linear.in_model(evidence.weights, 0))
+    pairs = np.pad(pair_loadings(terms.shared)[None], ((0, likelihood.lags), (0, 0), (0, 0)))
+    loadings = np.concatenate([terms.loadings, pairs], axis=2)
+    if not (loadings.any() or terms.blur[0] or feedback.any()):
+        return None
+    if gain <= 0:
+        return _doubting(edges, gain)
+
+    residuals = recorded = terms.weights @ likelihood.columns
+    if terms.blur[0] or feedback.any():
+        residuals = _without_errors(likelihood, terms) @ recorded
+        square = terms.weights[:, :p]
+        looping = square * feedback[np.ix_(explained, explained)]
+        changes = residuals - recorded + looping @ likelihood.columns[:p]
+        changes = np.linalg.solve(square - looping, changes)
+        model.table.correct(explained, changes * likelihood.continuous[:, None])
+    hidden = _draw_hidden(loadings, residuals, rng)
+    causes, lags = np.nonzero(loadings.any(axis=1).T)
+    acted_on, columns = np.zeros((model.p, len(causes)), bool), hidden[causes]
+    acted_on[explained] = loadings[lags, :, causes].T != 0
+    for column, lag in zip(columns, lags, strict=True):
+        column[:] = np.roll(column, lag)
+    graph = model.add_hidden(columns, edges & ~feedback, acted_on, causes >= likelihood.causes)
+
+    support, alternatives = _weigh_links(likelihood, found)
+    if crowded := terms.loadings.any(axis=(0, 1)).sum() == MOST_CAUSES:
+        support = support.clip(max=UNSETTLED)
+    return Unseen(
+        linear.in_model(support, 1),
+        graph,
+        causes,
+        linear.in_model(alternatives, 0),
+        [(child, parent) for child, parent in np.argwhere(feedback).tolist()],
+        float(terms.blur[0]),
+        crowded,
+    )
+
+
+def _feedback(edges: Mask, evidence: Floats) -> Mask:
+    """The least evident edges, as many as it takes to leave no cycle."""
+    kept = edges.copy()
+    while True:
+        children, parents = np.nonzero(kept)
+        component = components(children, parents, len(kept), "strong")
+        if not len(looped := np.flatnonzero(kept & (component[:, None] == component))):
+            return edges & ~kept
+        kept.flat[looped[evidence.flat[looped].argmin()]] = False
+
+
+def _without_errors(likelihood: Likelihood, terms: Terms) -> Floats:
+    """The map that gives the residuals the covariance which they would have without errors."""
+
+    def power(covariance: Floats, exponent: float) -> Floats:
+        sizes, axes = np.linalg.eigh(covariance)
+        return axes * sizes**exponent @ axes.T  # type: ignore[no-any-return]
+
+    wanted = likelihood.within_row(terms) + terms.loadings[0] @ terms.loadings[0].T
+    return power(wanted, 0.5) @ power(wanted + likelihood.of_errors(terms), -0.5)
+
+
+def _draw_hidden(loadings: Floats, residuals: Floats, rng: np.random.Generator) -> Floats:
+    """From their Gaussian posterior, in which each frequency stands by itself."""
+    n, count = residuals.shape[1], loadings.shape[2]
+    noisy = residuals + rng.standard_normal(residuals.shape)
+    sums = rng.standard_normal((count, n))
+    for lag, each in enumerate(loadings):
+        sums += each.T @ np.roll(noisy, -lag, axis=1)
+    waves = np.fft.rfft(loadings, n, axis=0) if len(loadings) > 1 else loadings
+    covariances = np.linalg.inv(np.eye(count) + waves.conj().mT @ waves)
+    return np.fft.irfft((covariances @ np.fft.rfft(sums).T[..., None])[..., 0].T, n)
+
+
+def _weigh_links(likelihood: Likelihood, found: Found) -> tuple[Floats, Floats]:
+    """The chains see one draw of what is unseen, and so cannot weigh a link against it.
+
+    Returns the support of each edge and shared cause, and the probability of an edge in the place
+    of each such cause.
+    """
+    p, evidence = likelihood.variables, likelihood.terms(found.best.evidence)
+    against, shared = (
+        np.where(odds > -np.inf, np.exp(-odds.clip(-30)), 0)
+        for odds in (evidence.weights, evidence.shared)
+    )
+    against[:, :p] += against[:, :p].T + shared + shared.T
+    as_edges = np.zeros((p, p))
+    for effect, cause, becomes, gain, _ in found.alternatives:
+        if becomes != "reversed":  # which the chains weigh better
+            against[[effect, cause], [cause, effect]] += (odds := np.exp(min(gain, 0)))
+            as_edges[effect, cause] += odds * (becomes == "edge")
+    support = 1 / (1 + against)
+    if found.repeat:
+        lacking = likelihood.terms((found.best.vector != 0) & (found.repeat.vector == 0)).weights
+        lacking[:, :p] |= lacking[:, :p].T.copy()
+        support[lacking] = support[lacking].clip(max=UNSETTLED)
+    return support, as_edges * support[:, :p]

@@ -1,0 +1,193 @@
+"""The likelihood of a linear model in which all that is unseen has been integrated out.
+
+    W · columns(t) = noise(t) + Σ loadings[lag] · hidden(t − lag) + shared(t) + W · error(t)
+
+Noises and hidden causes have variance 1, so a weight is in units of its child's noise. W has a row
+for each variable, and may have cycles. Second moments give the Gaussian part of the likelihood, in
+Whittle's form if hidden causes act later too. Each source's negentropy adds the rest.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...arrays import Floats, Indices, Mask
+from .negentropy import Negentropy
+
+_BANDS_A_LAG = 3
+
+
+class Terms(NamedTuple):
+    """Views of one vector of parameters, or of one that has an entry for each parameter."""
+
+    weights: Any  # variables × columns: W, which has minus the effects beside its diagonal
+    loadings: Any  # lags × variables × hidden causes
+    shared: Any  # variables × variables, above the diagonal: a cause of just these two
+    blur: Any  # one number: the share of each continuous variable's variance that is error
+
+
+def pair_loadings(shared: Floats) -> Floats:
+    """Variables × the causes of two variables each."""
+    first, second = np.nonzero(shared)
+    sizes, loadings = shared[first, second], np.zeros((len(shared), len(first)))
+    loadings[first, np.arange(len(first))] = abs(sizes) ** 0.5
+    loadings[second, np.arange(len(first))] = abs(sizes) ** 0.5 * np.sign(sizes)
+    return loadings
+
+
+class Likelihood:
+    """Of standardised columns × rows. The first columns are the variables, one for each entry of
+    `continuous`. There is room for so many hidden `causes`, which act up to `lags` rows later."""
+
+    def __init__(self, columns: Floats, continuous: Mask, causes: int, lags: int) -> None:
+        self.columns, self.continuous, self.causes, self.lags = columns, continuous, causes, lags
+        self.variables = p = len(continuous)
+        self._ends = np.cumsum([p * len(columns), (lags + 1) * p * causes, p * p, 1]).tolist()
+        n = columns.shape[1]
+        self.gram: Floats = columns @ columns.T / n
+        self._spectra: Any = self.gram[None]
+        self._delays: Any = np.ones((1, 1))
+        if lags:  # the columns' products in bands of frequency, within which loadings hardly turn
+            bands = _BANDS_A_LAG * lags
+            waves = np.array_split(np.fft.rfft(columns)[:, 1:], bands, axis=1)
+            self._spectra = np.array([each @ each.conj().T / each.shape[1] / n for each in waves])
+            middles = np.pi * (np.arange(bands) + 0.5) / bands
+            self._delays = np.exp(-1j * np.outer(middles, np.arange(lags + 1)))
+        self._negentropy = None if lags else Negentropy(columns)
+
+    def terms(self, vector: Any) -> Terms:
+        p, (first, second, third, _) = self.variables, self._ends
+        return Terms(
+            vector[:first].reshape(p, -1),
+            vector[first:second].reshape(self.lags + 1, p, self.causes),
+            vector[second:third].reshape(p, p),
+            vector[third:],
+        )
+
+    def zeros(self) -> Floats:
+        return np.zeros(self._ends[-1])
+
+    def within_row(self, terms: Terms) -> Floats:
+        """The covariance of the noises and of what two variables share."""
+        shared = terms.shared + terms.shared.T
+        shared.flat[:: len(shared) + 1] = 1 + abs(shared).sum(axis=1)
+        return shared  # type: ignore[no-any-return]
+
+    def of_errors(self, terms: Terms) -> Floats:
+        """The covariance that errors of measurement give the residuals."""
+        square = terms.weights[:, : self.variables]
+        return square * (terms.blur * self.continuous) @ square.T  # type: ignore[no-any-return]
+
+    def loss(self, vector: Floats, shapes: bool = False) -> float:
+        """Minus the log-likelihood of a row, up to a constant; with `shapes`, not just Gaussian."""
+        terms = self.terms(vector)
+        covariance, _ = self._covariance(terms)
+        precision = np.linalg.inv(covariance)
+        spectrum = self._products(terms) @ terms.weights.T
+        loss = np.linalg.slogdet(covariance)[1].sum() + np.vdot(precision, spectrum).real
+        loss /= 2 * len(covariance)
+        loss -= np.linalg.slogdet(terms.weights[:, : self.variables])[1]
+        if shapes and self._negentropy:
+            causes = np.hstack([terms.loadings[0], pair_loadings(terms.shared)])
+            loss -= self._negentropy.of(precision[0] @ terms.weights, causes, self.continuous)
+        return float(loss)
+
+    def gradient(self, vector: Floats) -> Floats:
+        """Of the Gaussian loss."""
+        terms = self.terms(vector)
+        covariance, loadings = self._covariance(terms)
+        precision, products = np.linalg.inv(covariance), self._products(terms)
+        spectrum = products @ terms.weights.T
+        result = self._through(terms, loadings, precision - precision @ spectrum @ precision)
+        slopes = self.terms(result).weights
+        slopes += (precision @ products).real.sum(axis=0) / len(products)
+        slopes[:, : self.variables] -= np.linalg.inv(terms.weights[:, : self.variables]).T
+        return result
+
+    def shapes_gradient(self, vector: Floats) -> Floats:
+        """What the sources' shapes add to that."""
+        if not self._negentropy:
+            return self.zeros()
+        terms = self.terms(vector)
+        covariance, loadings = self._covariance(terms)
+        precision = np.linalg.inv(covariance[0])
+        noises = precision @ terms.weights
+        of_noises, of_loadings = self._negentropy.slopes(noises, loadings[0], self.continuous)
+        pull = precision @ of_noises
+        half = pull @ noises.T
+        result = self._through(terms, loadings, (half + half.T)[None])
+        slopes = self.terms(result)
+        slopes.weights[:] -= pull
+        slopes.loadings[0] -= of_loadings
+        return result
+
+    def curvature(self, vector: Floats, used: Indices) -> Floats:
+        """The Hessian of the Gaussian loss in these parameters, where the model fits the data."""
+        terms, p = self.terms(vector), self.variables
+        covariance, loadings = self._covariance(terms)
+        precision, square = np.linalg.inv(covariance), terms.weights[:, :p]
+        k, m = np.searchsorted(used, self._ends[:2])
+        rows, columns = np.divmod(used[:k], terms.weights.shape[1])
+        lags, acted_on, causes = np.unravel_index(used[k:m] - self._ends[0], terms.loadings.shape)
+        inside, own = columns < p, np.minimum(columns, p - 1)
+
+        def information(rows: Indices, changes: Any) -> Floats:
+            """For changes of a covariance, each of which adds a vector to one row and column."""
+            filtered = precision @ changes
+            across = filtered[:, rows]
+            products = changes.conj().mT @ filtered * precision[:, rows[:, None], rows].conj()
+            return (products + across * across.mT).real.mean(axis=0)  # type: ignore[no-any-return]
+
+        # A weight changes the residuals' covariance, and the model's through the errors.
+        spectra, residual = self._spectra, self._products(terms)[:, :, columns]
+        blurred = square[:, own] * (terms.blur * self.continuous[own] * inside)
+        loaded = loadings[:, :, causes] * self._delays[:, None, lags].conj()
+        hessian = np.empty((len(used), len(used)))
+        hessian[:m, :m] = information(
+            np.append(rows, acted_on), np.concatenate([blurred - residual, loaded], axis=2)
+        )
+        inverse = np.linalg.inv(square)[np.ix_(own, rows)] * inside[:, None]
+        products = precision[:, rows[:, None], rows] * spectra[:, columns[:, None], columns].conj()
+        hessian[:k, :k] += products.real.mean(axis=0) + inverse * inverse.T
+        hessian[:k, :k] -= information(rows, residual)
+        here = self.gradient(vector)[used]
+        for place in range(m, len(used)):  # the few others are not of that form
+            moved = vector.copy()
+            moved[used[place]] += 1e-6
+            hessian[place] = hessian[:, place] = (self.gradient(moved)[used] - here) / 1e-6
+        return hessian
+
+    def _covariance(self, terms: Terms) -> tuple[Any, Any]:
+        """Of the residuals at each frequency; and the loadings there."""
+        loadings = _combined(self._delays, terms.loadings)
+        covariance = self.within_row(terms) + loadings @ loadings.conj().mT
+        return covariance + self.of_errors(terms) if terms.blur[0] else covariance, loadings
+
+    def _through(self, terms: Terms, loadings: Any, doubled: Any) -> Floats:
+        """The gradient of a function of the covariance, given twice its slope in that."""
+        result, p = self.zeros(), self.variables
+        slopes, square = self.terms(result), terms.weights[:, :p]
+        slopes.loadings[:] = _combined(self._delays.conj().T, doubled @ loadings).real / len(
+            doubled
+        )
+        doubled = doubled.real.sum(axis=0) / len(doubled)
+        own = doubled.diagonal() / 2
+        slopes.shared[:] = doubled + np.sign(terms.shared) * (own + own[:, None])
+        if terms.blur[0]:
+            through = doubled @ square * self.continuous
+            slopes.weights[:, :p], slopes.blur[:] = (
+                through * terms.blur,
+                np.vdot(square, through) / 2,
+            )
+        return result
+
+    def _products(self, terms: Terms) -> Any:
+        """Of the residuals with the columns, in each band. Real weights need half the work."""
+        return (terms.weights @ self._spectra.view(float)).view(self._spectra.dtype)
+
+
+def _combined(factors: Any, matrices: Any) -> Any:
+    """For each row of factors, the sum of the matrices times these."""
+    return (factors @ matrices.reshape(len(matrices), -1)).reshape(
+        len(factors), *matrices.shape[1:]
+    )
