@@ -13,6 +13,7 @@ from sklearn.base import BaseEstimator
 from ..arrays import Floats
 from ..data import DataError
 from ..knowledge import Knowledge
+from .categories import roles_in
 from .fit import ExtendedFit
 from .regression import residuals_on
 from .table import ExtendedTable, Lags, extended
@@ -34,7 +35,8 @@ class InContext(BaseEstimator):  # type: ignore[misc]
     It decides whether the rows are a series, and takes out trends, seasons and each unit's own
     levels. An estimator whose `fit` has the parameter `layout` is then given the earlier rows and
     the categories as further columns. Any other gets what those leave unexplained. Independent
-    rows of numbers reach the estimator untouched.
+    rows of numbers reach the estimator untouched. A category that the data or the knowledge show
+    to be an outcome becomes a variable.
 
     Parameters
     ----------
@@ -97,7 +99,10 @@ class InContext(BaseEstimator):  # type: ignore[misc]
         asks = getattr(model, "fit_parameters", None) or _parameters(type(model).fit)
         units = groups if targets is None else None
         conditions = None if targets is None or "groups" in asks else groups
-        table = extended(X, lags, units, conditions, time, allows_nan(model))
+        knowledge = getattr(model, "knowledge", None)
+        knowledge = knowledge if isinstance(knowledge, Knowledge) else None
+        X, roles, notes = roles_in(X, knowledge, units)
+        table = extended(X, lags, units, conditions, time, allows_nan(model)).noted(*notes)
         hints: dict[str, Any] = {}
         if "groups" in asks:
             hints["groups"] = None if groups is None else np.asarray(groups)[table.line.order]
@@ -105,14 +110,14 @@ class InContext(BaseEstimator):  # type: ignore[misc]
             places = {owner: k for k, owner in enumerate(table.owners[: table.variables].tolist())}
             moved = {group: tuple(map(places.get, some)) for group, some in (targets or {}).items()}
             hints["targets"] = moved or None
-        self.fit_ = self._fit(X, table, "layout" in asks, hints)
+        self.fit_ = self._fit(X, table, knowledge, "layout" in asks, hints).with_doubts(roles)
         self._describe(self.fit_)
         return self
 
-    def _fit(self, X: Any, table: ExtendedTable, takes_layout: bool, hints: Any) -> ExtendedFit:
-        model, m = self.estimator_, table.variables
-        knowledge, in_stages = getattr(model, "knowledge", None), False
-        knowledge = knowledge if isinstance(knowledge, Knowledge) else None
+    def _fit(
+        self, X: Any, table: ExtendedTable, knowledge: Any, takes_layout: bool, hints: Any
+    ) -> ExtendedFit:
+        model, m, in_stages = self.estimator_, table.variables, False
         if not table.untouched:
             layout = table.layout((knowledge or Knowledge()).constraints(table.sources))
             values, in_stages = table.values, len(table.names) > m and not takes_layout

@@ -10,10 +10,16 @@ from scipy.sparse.csgraph import connected_components
 
 from ..arrays import Floats, Indices, Mask
 from ..knowledge import Constraints
+from .categories import Role
 from .regression import chosen, price_of, probability_of, slopes_on, standardised
 from .table import ExtendedTable
 
 Pairs = list[tuple[int, int]]
+
+_UNCLEAR = (
+    "The data cannot tell whether {!r} is a cause or an outcome, so no edge between two of its "
+    "columns is sure. If nothing here causes it, call it exogenous in your knowledge."
+)
 
 
 @dataclass(frozen=True)
@@ -87,6 +93,18 @@ class ExtendedFit:
         found[:, context] = weights
         probabilities[:, context] = np.maximum(probability_of(weights, errors, n, price), required)
         return replace(self, found=found, probabilities=probabilities)
+
+    def with_doubts(self, roles: dict[int, Role]) -> "ExtendedFit":
+        """Leave undecided the edges that rest on the role which a category was given."""
+        fit, m = self, len(self.found)
+        for owner, role in roles.items():
+            table, edges, own = fit.table, fit.edges, fit.table.owners == owner
+            tied = edges[:, own].any(axis=1) & (role == "unclear")
+            if (doubted := edges[:, :m] & (np.outer(tied, tied) | own[:m] | own[:m, None])).any():
+                pairs = [*fit.said.get("undecided_edges_", []), *np.argwhere(doubted.T).tolist()]
+                table = table.noted(*[_UNCLEAR.format(table.sources[owner])] * (role == "unclear"))
+                fit = replace(fit, table=table, said=fit.said | {"undecided_edges_": pairs})
+        return fit
 
     def resamples(self, count: int, seed: int) -> Iterator[Indices]:
         """Rows of `given`. A series is drawn in blocks that keep their order."""

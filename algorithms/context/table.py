@@ -73,12 +73,6 @@ class ExtendedTable:
     def layout(self, known: Constraints) -> Layout:
         """What is forbidden is so at every lag, and what is required is so within a row."""
         m, owners = self.variables, self.owners
-        categories = np.setdiff1d(np.arange(len(self.sources)), owners[:m])
-        for row, source in np.argwhere(known.required[categories]):
-            raise DataError(
-                f"{self.sources[source]!r} → {self.sources[categories[row]]!r} is required, but a "
-                "category can only be a cause. Give it two values, or numbers in their order."
-            )
         grid, is_variable = np.ix_(owners, owners), np.arange(len(owners)) < m
         allowed = known.allowed[grid] | (owners[:, None] == owners) & (self.lags > 0)
         allowed = (allowed | (owners < 0)) & is_variable[:, None]
@@ -171,8 +165,9 @@ def _as_given(X: Any, units: Any, conditions: Any, time: Any) -> ExtendedTable:
         levels[-1], categories[-1] = np.unique_inverse(np.asarray(conditions))  # type: ignore[assignment]
     present, columns = np.asarray(~np.isnan(values).all(axis=1)), [values]
     for owner, codes in categories.items():
-        seen, counts = np.unique_counts(codes[present])
-        columns.append(codes[:, None] == (seen := np.delete(seen, counts.argmax())))
+        seen, first, _, counts = np.unique_all(codes[present])
+        seen = seen[np.lexsort((first, -counts))[1:]]  # so that the labels decide nothing
+        columns.append(codes[:, None] == seen)
         name = sources[owner] if owner >= 0 else "(condition)"
         names = names + [f"{name} = {levels[owner][code]}" for code in seen]
         owners = np.append(owners, np.full(len(seen), owner))

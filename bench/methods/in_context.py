@@ -71,8 +71,9 @@ def fit_in_context(
             X = pd.concat([X, pd.DataFrame(rows.categories, dtype="category")], axis=1)
     wrapper = algorithms.InContext(inner, lags).fit(X, groups, targets, time)
     inner, order, chances = wrapper.estimator_, wrapper.causal_order_, wrapper.edge_probabilities_
+    pairs = (pair for pair in wrapper.confounded_pairs_ if max(pair) < p)
     return Estimate(
-        Graph.from_matrix(wrapper.adjacency_matrices_[:, :p, :p], wrapper.confounded_pairs_),
+        Graph.from_matrix(wrapper.adjacency_matrices_[:, :p, :p], pairs),
         None if order is None else tuple(column for column in order if column < p),
         None if chances is None else Graph.from_matrix(chances[:, :p, :p]),
         inner.model if isinstance(inner, AsEstimator) else inner,

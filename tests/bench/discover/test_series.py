@@ -221,8 +221,6 @@ def test_knowledge_reaches_categories_and_lags(sites, algorithm):
     found = run(LAGGED, algorithm, knowledge=Knowledge(sinks=["ads"]))
     assert ("ads", "sales", 1) not in arrows(found)
     assert ("ads", "ads", 1) in arrows(found)
-    with pytest.raises(ValueError, match="a category can only be a cause"):
-        run(sites, algorithm, knowledge=Knowledge(required=[("a", "site")]))
 
 
 def test_scores_take_an_edge_at_any_lag_and_pass_over_an_unnamed_category(sites, tmp_path):
