@@ -16,8 +16,6 @@ from ..knowledge import Knowledge
 from .order import TESTED_ROWS
 from .regression import standardised, tamed
 
-Role = Literal["cause", "outcome", "unclear"]
-
 _MOST_COMPARED = 6  # columns; those that differ most between the levels
 _CLEAR = 2.5  # standard errors, by which one model must beat the other
 _CLEAR_IF_LINKING = -1.0  # a cause links unrelated columns only where two effects cancel
@@ -27,6 +25,11 @@ _OUTCOME = (
     "{!r} seems to be an outcome, so it is a variable, numbered from 0 in the order {}. No edge at "
     "it is sure. If nothing here causes it, call it exogenous in your knowledge."
 )
+
+
+class Role(NamedTuple):
+    kind: Literal["cause", "outcome", "unclear"]
+    causes: Indices  # the columns that seem to cause it
 
 
 class Roles(NamedTuple):
@@ -52,8 +55,9 @@ def roles_in(X: Any, knowledge: Knowledge | None, units: Any) -> Roles:
         if not known.allowed[k].any() or np.sum(seen >= 0) < 2 or (is_trait and not stated):
             continue
         top = np.argsort((Z - _means(Z, codes)).var(axis=0) + ~Z.any(axis=0))[:_MOST_COMPARED]
-        role = roles.by_column[k] = "outcome" if stated else _role(Z[:, top], codes)
-        if role == "outcome":
+        kind, causes = Role("outcome", top[:0]) if stated else _role(Z[:, top], codes)
+        roles.by_column[k] = Role(kind, np.delete(np.arange(X.shape[1]), at)[top[causes]])
+        if kind == "outcome":
             order = _in_order(numbers.iloc[:, top], column)
             ranks = column.cat.set_categories(order).cat.codes
             roles.X.isetitem(k, ranks.where(ranks >= 0).astype(float))
@@ -63,22 +67,26 @@ def roles_in(X: Any, knowledge: Knowledge | None, units: Any) -> Roles:
 
 def _role(Z: Floats, codes: Indices) -> Role:
     n, price = len(Z), codes.max() * np.log(len(Z))
-    Z = Z[:, n * _means(Z, codes).var(axis=0) > price]
-    shaped = [x for x in Z.T if np.unique_counts(x).counts.max() < _MOST_TIED * n]
+    linked = np.flatnonzero(n * _means(Z, codes).var(axis=0) > price)
+    Z, leads = Z[:, linked], np.zeros((len(linked), 2))
+    shaped = [k for k, x in enumerate(Z.T) if np.unique_counts(x).counts.max() < _MOST_TIED * n]
     if not shaped:
-        return "unclear"
-    strict, lenient = np.sum([_leads(x, codes) for x in shaped], axis=0) / np.sqrt(len(shaped))
+        return Role("unclear", linked[:0])
+    leads[shaped] = [_leads(x, codes) for x in Z.T[shaped]]
+    strict, lenient = leads.sum(axis=0) / np.sqrt(len(shaped))
     whole, inside = (
         np.cov(part.T, bias=True) + 1e-9 * np.eye(Z.shape[1]) for part in (Z, Z - _means(Z, codes))
     )
-    apart, together = _links(whole, n), _links(inside, n)
-    if together.max() > 2 and apart[together > 1].max() < 1:  # it links only unrelated columns
-        return "outcome" if strict > _CLEAR_IF_LINKING else "unclear"
+    direct = n * np.log(np.linalg.inv(inside).diagonal() / np.linalg.inv(whole).diagonal()) > price
+    apart, together = (_links(part[np.ix_(direct, direct)], n) for part in (whole, inside))
+    if together.max(initial=0) > 2 and apart[together > 1].max() < 1:  # it links its causes
+        causes = linked[direct][(together + together.T > 1).any(axis=0)]
+        return Role("outcome" if strict > _CLEAR_IF_LINKING else "unclear", causes)
     # One number can stand for the levels only if they lie along one line.
     off_line = n * np.log(eigh(whole, inside, eigvals_only=True)[:-1]).sum()
     if lenient > _CLEAR and off_line <= (len(whole) - 1) * (price - np.log(n)) + 1e-6:
-        return "outcome"
-    return "cause" if strict < -_CLEAR else "unclear"
+        return Role("outcome", linked[leads[:, 0] > 0])
+    return Role("cause" if strict < -_CLEAR else "unclear", linked[leads[:, 0] > _CLEAR])
 
 
 def _leads(x: Floats, codes: Indices) -> tuple[float, float]:

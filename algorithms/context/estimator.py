@@ -13,7 +13,7 @@ from sklearn.base import BaseEstimator
 from ..arrays import Floats
 from ..data import DataError
 from ..knowledge import Knowledge
-from .categories import roles_in
+from .categories import Role, roles_in
 from .fit import ExtendedFit
 from .regression import residuals_on
 from .table import ExtendedTable, Lags, extended
@@ -110,16 +110,28 @@ class InContext(BaseEstimator):  # type: ignore[misc]
             places = {owner: k for k, owner in enumerate(table.owners[: table.variables].tolist())}
             moved = {group: tuple(map(places.get, some)) for group, some in (targets or {}).items()}
             hints["targets"] = moved or None
-        self.fit_ = self._fit(X, table, knowledge, "layout" in asks, hints).with_doubts(roles)
+        self.fit_ = self._fit(X, table, knowledge, roles, "layout" in asks, hints).with_doubts(
+            roles
+        )
         self._describe(self.fit_)
         return self
 
     def _fit(
-        self, X: Any, table: ExtendedTable, knowledge: Any, takes_layout: bool, hints: Any
+        self,
+        X: Any,
+        table: ExtendedTable,
+        knowledge: Any,
+        roles: dict[int, Role],
+        takes_layout: bool,
+        hints: Any,
     ) -> ExtendedFit:
         model, m, in_stages = self.estimator_, table.variables, False
-        if not table.untouched:
-            layout = table.layout((knowledge or Knowledge()).constraints(table.sources))
+        if roles or not table.untouched:
+            known = (knowledge or Knowledge()).constraints(table.sources)
+            for outcome in (k for k in roles if roles[k].kind == "outcome"):
+                at = roles[outcome].causes, outcome
+                known.allowed[at] = known.required[at]
+            layout = table.layout(known)
             values, in_stages = table.values, len(table.names) > m and not takes_layout
             if knowledge is not None:
                 knowledge = None if takes_layout else _about(knowledge, table.names[:m])

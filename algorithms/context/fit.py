@@ -17,8 +17,8 @@ from .table import ExtendedTable
 Pairs = list[tuple[int, int]]
 
 _UNCLEAR = (
-    "The data cannot tell whether {!r} is a cause or an outcome, so no edge between two of its "
-    "columns is sure. If nothing here causes it, call it exogenous in your knowledge."
+    "The data cannot tell whether {!r} is a cause or an outcome, so the edges that rest on this "
+    "are not sure. If nothing here causes it, call it exogenous in your knowledge."
 )
 
 
@@ -97,12 +97,14 @@ class ExtendedFit:
     def with_doubts(self, roles: dict[int, Role]) -> "ExtendedFit":
         """Leave undecided the edges that rest on the role which a category was given."""
         fit, m = self, len(self.found)
-        for owner, role in roles.items():
+        for owner, (kind, causes) in roles.items():
             table, edges, own = fit.table, fit.edges, fit.table.owners == owner
-            tied = edges[:, own].any(axis=1) & (role == "unclear")
-            if (doubted := edges[:, :m] & (np.outer(tied, tied) | own[:m] | own[:m, None])).any():
+            tied = edges[:, own].any(axis=1) | edges[own[:m], :m].any(axis=0)
+            at = own[:m] if kind == "outcome" else np.isin(table.owners[:m], causes)
+            doubted = edges[:, :m] & (np.outer(tied, tied) | at | at[:, None])
+            if kind != "cause" and doubted.any():
                 pairs = [*fit.said.get("undecided_edges_", []), *np.argwhere(doubted.T).tolist()]
-                table = table.noted(*[_UNCLEAR.format(table.sources[owner])] * (role == "unclear"))
+                table = table.noted(*[_UNCLEAR.format(table.sources[owner])] * (kind == "unclear"))
                 fit = replace(fit, table=table, said=fit.said | {"undecided_edges_": pairs})
         return fit
 

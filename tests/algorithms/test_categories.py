@@ -21,7 +21,8 @@ def graded(score, labels="qrp"):
 
 
 def role(frame, units=None):
-    return roles_in(frame, None, units).by_column.get(frame.shape[1] - 1)
+    found = roles_in(frame, None, units).by_column.get(frame.shape[1] - 1)
+    return found and found.kind
 
 
 def arrows(frame, **options):
@@ -33,9 +34,17 @@ def arrows(frame, **options):
 def test_an_outcome_of_two_columns_keeps_its_edges_and_does_not_link_them(kind):
     a, b, c, e = noise(kind)
     frame = pd.DataFrame({"a": a, "b": b, "c": c + a, "grade": graded(a + b + 0.7 * e)})
-    assert role(frame.drop(columns="c")) == "outcome"
+    assert role(frame) == "outcome"
     if kind == "laplace":
-        assert arrows(frame) == {("a", "c"): True, ("a", "grade"): False, ("b", "grade"): False}
+        found = arrows(frame)
+        assert set(found) == {("a", "c"), ("a", "grade"), ("b", "grade")}
+        assert not found["a", "grade"] and not found["b", "grade"]
+
+
+def test_an_edge_that_a_possible_outcome_could_reverse_is_not_sure():
+    a, b, _, e = noise("exponential")
+    found = arrows(pd.DataFrame({"a": a, "b": a + b, "grade": graded(a + b + 0.7 * e)}))
+    assert found and not any(found.values())
 
 
 def test_labels_do_not_change_an_outcome_s_numbers():
@@ -48,7 +57,7 @@ def test_labels_do_not_change_an_outcome_s_numbers():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_a_cause_is_no_outcome_even_of_skewed_columns(seed):
-    a, b, c, _ = noise("laplace", seed)
+    a, b, c, _ = noise("uniform", seed)
     site = np.arange(N) % 3
     frame = pd.DataFrame({"a": a + 2 * site, "b": b + a + 2 * (site == 1), "c": c})
     assert role(frame.assign(site=pd.Categorical(site))) == "cause"

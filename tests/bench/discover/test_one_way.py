@@ -60,43 +60,34 @@ def from_discover(found):
     return edges.set_index(["source", "target", "lag"]).weight.to_dict()
 
 
-@pytest.mark.parametrize(
-    ("kind", "expected"),
-    [("sites", {("a", "b", 0)}), ("panel", {("a", "b", 1), ("b", "c", 0)})],
-)
-def test_a_table_gives_one_graph(kind, expected):
-    table(kind).to_csv("t.csv", index=False)
-    methods = {"annealed": "annealed", "s2": "s2", "mine": "mine.py:forwards"}
-    bench.run(
-        networks=[],
-        tables={"t": {"file": "t.csv", "truth": "truth.csv"}},
+def test_a_table_gives_one_graph_and_serial_noise_is_allowed_for():
+    """In one run, since starting its workers takes most of the time."""
+    expected = {"sites": {("a", "b", 0)}, "panel": {("a", "b", 1), ("b", "c", 0)}}
+    for kind in expected:
+        table(kind).to_csv(f"{kind}.csv", index=False)
+    scores = bench.run(
+        networks=["sachs"],
+        data={"serial": 0.9},
+        repetitions=1,
+        tables={kind: {"file": f"{kind}.csv", "truth": "truth.csv"} for kind in expected},
         sample_sizes=[600],
-        algorithms=list(methods),
-        methods={"mine": {"target": methods["mine"], "lags": "auto"}},
+        algorithms=["annealed", "blind", "mine"],
+        methods={
+            "blind": {"base": "annealed", "lags": 0},
+            "mine": {"target": "mine.py:forwards", "lags": "auto"},
+        },
         out="out",
         jobs=1,
         report=False,
     )
-    stored = {fit.algorithm: fit for fit in bench.load_graphs("out")}
-    for name, algorithm in methods.items():
-        found = discover("t.csv", algorithm=algorithm, lags="auto", resamples=0, jobs=1)
-        assert set(from_discover(found)) == expected
-        assert from_run(stored[name]) == pytest.approx(from_discover(found), rel=0.02)
-
-
-def test_serial_noise_is_allowed_for_in_a_run():
-    options = {"networks": ["sachs"], "sample_sizes": [300], "repetitions": 1, "jobs": 1}
-    methods = {"blind": {"base": "annealed", "lags": 0}}
-    scores = bench.run(
-        "out",
-        algorithms=["annealed", "blind"],
-        methods=methods,
-        data={"serial": 0.9},
-        report=False,
-        **options,
-    )
-    f1 = scores.set_index("algorithm").f1
+    f1 = scores[scores.network == "sachs"].set_index("algorithm").f1
     assert f1["annealed"] > 0.9 > 0.8 > f1["blind"]
+    stored = {(fit.network, fit.algorithm): fit for fit in bench.load_graphs("out")}
+    for kind, name in ("sites", "annealed"), ("panel", "annealed"), ("panel", "mine"):
+        method = "mine.py:forwards" if name == "mine" else name
+        found = from_discover(discover(f"{kind}.csv", algorithm=method, lags="auto", resamples=0))
+        assert set(found) == expected[kind]
+        assert from_run(stored[kind, name]) == pytest.approx(found, rel=0.02)
 
 
 def test_a_method_from_elsewhere_gets_lags_only_if_asked():

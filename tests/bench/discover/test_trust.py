@@ -116,7 +116,7 @@ def test_what_the_model_mended_is_shown_and_fails_no_check(chain, tmp_path):
     cells = pd.read_csv(tmp_path / "out/set_aside.csv").query("column == 'b'")
     assert cells.to_numpy().tolist() == [[5, "b", 775], [52, "b", 776], [72, "b", 777]]
     notes = " ".join(found.notes)
-    assert "'c' (777 in 3 cells)" in notes
+    assert "'c' (777 = missing in 3 cells)" in notes
     assert "'a' as log(" in notes
 
 
