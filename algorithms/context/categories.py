@@ -124,14 +124,14 @@ def _log_density(x: Floats) -> Floats:
 def _links(covariance: Floats, rows: int) -> Floats:
     """Each pair's squared correlation, in units of the least that is worth its price."""
     squares = np.square(covariance) / np.outer(covariance.diagonal(), covariance.diagonal())
-    return np.triu(rows * squares / np.log(rows), 1)
+    return np.triu(rows * squares / np.log(rows), 1)  # type: ignore[no-any-return]
 
 
 def _means(Z: Floats, codes: Indices) -> Floats:
     """For each row, the means of its level."""
     sums = np.zeros((codes.max() + 1, *Z.shape[1:]))
     np.add.at(sums, codes, Z)
-    return (sums.T / np.bincount(codes)).T[codes]  # type: ignore[no-any-return]
+    return (sums.T / np.bincount(codes)).T[codes]
 
 
 def _in_order(numbers: Any, column: Any) -> list[Any]:

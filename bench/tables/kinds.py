@@ -105,7 +105,7 @@ def _are_codes(levels: "pd.Categorical[Any]", words: list[str], values: Floats) 
     if (values % 1 > 0).any() or _most(_WITH_UNIT.fullmatch, words):
         return False
     count = len(levels.categories)
-    in_groups = np.count_nonzero(np.diff(levels.codes)) < count <= len(levels) / 2
+    in_groups = int(np.count_nonzero(np.diff(levels.codes))) < count <= len(levels) / 2
     return _most(re.compile(r"\d").search, words) and (in_groups or len({*words}) > _FEW_WORDS)
 
 
@@ -163,7 +163,7 @@ def of_levels(values: "pd.Categorical[Any]", is_category: bool) -> Column:
     levels = list(map(_shown_level, values.categories))
     if len(levels) < 2:
         return Column("idle", remark="is constant" if levels else "is empty")
-    filled = np.count_nonzero(values.codes >= 0)
+    filled = int(np.count_nonzero(values.codes >= 0))
     most = filled if is_category else min(MAX_CATEGORIES, filled // ROWS_PER_CATEGORY)
     words = list(map(folded, levels))
     coding: list[Any] = [_TRUTH.get(word) for word in words]
