@@ -21,7 +21,7 @@ class Curve(NamedTuple):
     moves: tuple[str, ...] = ()  # "rises" and "falls", in their order
 
     def at(self, x: Matrix) -> Matrix:
-        return np.interp(x, self.knots, self.heights)  # type: ignore[no-any-return]
+        return np.interp(x, self.knots, self.heights)
 
     @property
     def shape(self) -> str:
@@ -36,7 +36,7 @@ def fit_curves(y: Matrix, X: Matrix, bent: Flags) -> list[Curve]:
     y, X, knots = y[rows], X[rows], []
     shares = _KNOTS[1:-1] if len(rows) > _ROWS_A_PIECE * len(_KNOTS) * bent.sum() else [0.5]
     for x, ends, bends in zip(X.T, ranges, bent, strict=True):
-        inner = np.quantile(x, shares, method="nearest") if bends and len(x) else []
+        inner = np.quantile(x, shares, method="nearest") if bends and len(x) else ends
         knots.append(np.unique([*ends, *inner]))
     # Each ramp goes from 0 to 1 over one piece, so its coefficient is that piece's rise.
     ramps = [

@@ -1,5 +1,6 @@
 """A fit as tables in the user's terms: its edges, and what the model did."""
 
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -105,8 +106,8 @@ class FoundGraph:
         links = table.by_lag(fitted.links)
         links[0] = np.maximum(links[0], links[0].T)
         for past in table.own_past:
-            at = past.lag, table.owners[past.variable], table.owners[past.variable]
-            chances[at] = links[at] = past.probability
+            own = past.lag, table.owners[past.variable], table.owners[past.variable]
+            chances[own] = links[own] = past.probability
         possible = np.ones(chances.shape, bool)
         np.fill_diagonal(possible[0], False)
         ranked = np.flatnonzero(possible)[np.argsort(-chances[possible], kind="stable")]
@@ -147,7 +148,7 @@ class FoundGraph:
         terms = Terms(fitted.weights, fitted.errors, fitted.probabilities, self.assessment.sure)
         if not (edges & table.is_category).any():
             return terms
-        weights, errors, chances, sure = terms = Terms(*(matrix.copy() for matrix in terms))
+        weights, errors, chances, sure = terms = deepcopy(terms)
         whole = edges.copy()
         for owner in np.unique(table.owners[table.is_category]):
             columns = table.owners == owner
@@ -217,8 +218,8 @@ class FoundGraph:
 
     @cached_property
     def own_past_draws(self) -> Matrix:
-        *_, weights, errors, chances = np.transpose(self.fitted.table.own_past)
-        chances = np.where(self.assessment.own_past_directed, chances, np.minimum(chances, 0.5))
+        weights, errors, found = np.array(self.fitted.table.own_past).T[2:]
+        chances = np.where(self.assessment.own_past_directed, found, np.minimum(found, 0.5))
         chances[self.assessment.own_past_sure] = 1
         return draw_alone(weights, errors, chances, self.draws.weights.shape[1])
 

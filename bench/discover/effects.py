@@ -99,7 +99,7 @@ class System:
             last[(marks > 0) & (alive | (last < 0))] = lag
             at = targets, sources = np.nonzero(marks)
             parts.append((sources, targets, np.full(len(sources), lag), marks[at], values[at]))
-            entries += np.count_nonzero(last == lag)
+            entries += int(np.count_nonzero(last == lag))
             is_cut = lag >= depth and (lag >= _MOST_LAGS or entries > _MOST_ENTRIES)
             if is_cut or lag >= last.max() + depth:
                 break
@@ -158,7 +158,7 @@ class System:
 
     def _drawn(self, batch: Indices, last: int) -> Iterator[tuple[int, int, Matrix]]:
         """Each lag and node that the batch reaches, with the responses as batch × draws."""
-        reached = self._ever[:, batch].any(axis=1)
+        reached = np.any(self._ever[:, batch], axis=1)
         families = [
             (node, np.column_stack([edges, self.lags[edges], self.sources[edges]]).tolist())
             for node, edges in self._families(reached[self.targets] & reached[self.sources])

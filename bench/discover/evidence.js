@@ -72,6 +72,7 @@ function dataPanel(source, target, [lag, knots, heights]) {
   const kept = points.filter(({ aside }) => !aside);
   const caption = `Each dot is a row${residuals.length < evidence.rows ? `, from a sample of ${residuals.length} of the ${evidence.rows}` : ""}. `
     + (levels.length ? "The bars are the fitted levels." : `The ${knots.length > 2 ? "curve" : "line"} is the fit.`)
+    + (Object.keys(evidence.responses).length ? " Any trend, waves or levels that the notes name were taken out." : "")
     + (kept.length < points.length ? " A cross has a cell that was set aside as an error, and stays at the border if it lies beyond." : "");
   const xs = levels.length ? [-0.45, levels.length - 0.55] : kept.map(({ x }) => x);
   // A sample may not reach as far as the fit does.

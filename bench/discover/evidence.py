@@ -41,7 +41,7 @@ class Evidence:
     def rows(self) -> Indices:
         """A random sample, in which cells that were set aside do not go unseen."""
         rows = np.random.default_rng(0).permutation(len(self._aside))
-        first = rows[self._aside.any(axis=1)[rows]][: int(_ASIDE_SHARE * self.most)]
+        first = rows[np.any(self._aside, axis=1)[rows]][: int(_ASIDE_SHARE * self.most)]
         return np.sort(np.append(first, rows[~np.isin(rows, first)])[: self.most])
 
     def lags(self, source: int, target: int) -> list[int]:

@@ -55,8 +55,8 @@ def _draw_data(axes: Axes, evidence: Evidence, source: int, target: int, lag: in
     if aside.any():  # at the border if they lie beyond it, so that the rest stays legible
         x = np.where(np.isnan(cause.aside), x, cause.aside).clip(*axes.set_xlim(axes.get_xlim()))
         y = (y + np.nan_to_num(own.aside - own.values)).clip(*axes.set_ylim(axes.get_ylim()))
-        axes.scatter(x[aside], y[aside], 20, _ASIDE, marker="x", clip_on=False, label="set aside")
-        axes.legend()
+        axes.scatter(x[aside], y[aside], 20, _ASIDE, marker="x", clip_on=False)
+        axes.set_title("× has a cell that was set aside", loc="right", color=_ASIDE)
     _label(axes, cause.label, effect.label)
 
 

@@ -121,8 +121,8 @@ def edge_lines(edges: pd.DataFrame, meaning: str) -> list[str]:
     if len(edges) > _MOST_EDGES:
         lines.append(f"and {len(edges) - _MOST_EDGES:,} more, which edges.csv lists")
     legend = (
-        "'weight' is the change in the effect per unit of the cause. 'link' is the confidence, "
-        "from 0 to 1, that the two are joined, and 'direction' that the arrow then points this way. "
+        "'weight' is the change in the effect per unit of the cause. 'link' is the "
+        "confidence, from 0 to 1, that the two are joined, and 'direction' that the arrow then points this way. "
         f"Confidence is {meaning}."
     )
     legend += " 'lag' counts the rows until the effect comes." * bool(edges["lag"].any())

@@ -39,7 +39,7 @@ def step_of(graph: FoundGraph) -> Step:
     size = float(np.quantile(np.diff(time[line.order])[now - 1], 0.5, method="lower"))
     if time.min() == 0 and size >= _LEAST_SECONDS:
         for unit, seconds in _SECONDS.items():
-            slack = 3 * _DAY if seconds > _SECONDS["week"] else 0  # months differ in length
+            slack = 2 * _DAY if seconds > _SECONDS["week"] else 0  # months differ in length
             if (count := round(size / seconds)) and abs(size - count * seconds) <= slack:
                 return Step(count, unit)
     is_years = YEARS[0] < time.min() and time.max() < YEARS[1]
@@ -58,8 +58,8 @@ class Totals:
     def by_lag(self) -> pd.DataFrame:
         table = self._table(self._system.responses())
         table = table[(table["source"] != table["target"]) | (table["lag"] > 0)]
-        times = {"after": table["lag"] * self.step.size, "unit": self.step.unit}
-        return table.assign(**times).drop(columns="dies_out").reset_index(drop=True)
+        table = table.assign(after=table["lag"] * self.step.size, unit=self.step.unit)
+        return table.drop(columns="dies_out").reset_index(drop=True)
 
     @cached_property
     def summed(self) -> pd.DataFrame:

@@ -112,6 +112,7 @@ def test_short_units_do_not_shorten_a_response(lag):
         (pd.date_range("2000-01-01", periods=200, freq="QS"), (3, "month")),
         (pd.date_range("2000-01-01", periods=200, freq="B")[::-1], (1, "day")),
         (pd.date_range("2000-01-01", periods=200, freq="15min"), (15, "minute")),
+        (pd.date_range("2000-01-01", periods=200, freq="28D"), (4, "week")),
         (np.arange(1820, 2020), (1, "year")),
         (np.arange(200) * 0.5, (0.5, "time unit")),
     ],

@@ -25,7 +25,7 @@ def star():
 def test_the_knowledge_file_need_only_be_edited_and_is_then_left_alone(star, tmp_path):
     known = Knowledge(forbidden=[("b", "y")], tiers=[["b", "c"], ["x*"]], unlinked_tiers=[0])
     found, file = discover(star, tmp_path, knowledge=known, jobs=1), tmp_path / "knowledge.yaml"
-    assert [(q.column, len(q.others)) for q in found.questions][0] == (HUB, 3)
+    assert (found.questions[0].column, len(found.questions[0].others)) == (HUB, 3)
     assert {found.questions[1].column, *found.questions[1].others} == {"x", "y"}
     assert vars(read_knowledge(file)) == {key: list(value) for key, value in vars(known).items()}
 
