@@ -122,8 +122,8 @@ def edge_lines(edges: pd.DataFrame, meaning: str) -> list[str]:
         lines.append(f"and {len(edges) - _MOST_EDGES:,} more, which edges.csv lists")
     legend = (
         "'weight' is the change in the effect per unit of the cause. 'link' is the "
-        "confidence, from 0 to 1, that the two are joined, and 'direction' that the arrow then points this way. "
-        f"Confidence is {meaning}."
+        "confidence, from 0 to 1, that the two are joined, and 'direction' that the arrow then "
+        f"points this way. Confidence is {meaning}."
     )
     legend += " 'lag' counts the rows until the effect comes." * bool(edges["lag"].any())
     at_zero = (edges["weight_low"] * edges["weight_high"] <= 0) & (edges["link_confidence"] >= SURE)
