@@ -20,8 +20,11 @@ _GUARD = """
 alive = set()
 for line in sys.stdin.buffer:
     alive ^= {line}
-for line in alive:
+if alive:
+    import site
+    site.main()  # put off by -S, as it is most of Python's start
     from bench.workers.processes import end
+for line in alive:
     pid, scratch = line.split()
     end(int(pid), bytes.fromhex(scratch.decode()).decode(errors="surrogatepass"))
 """
@@ -29,7 +32,9 @@ for line in alive:
 _guards: list["subprocess.Popen[bytes]"] = []
 
 
-def start_python(code: str, handle: int | None = None, **options: Any) -> "subprocess.Popen[bytes]":
+def start_python(
+    code: str, flag: str, handle: int | None = None, **options: Any
+) -> "subprocess.Popen[bytes]":
     """Run `code` with our `sys.path`, where Ctrl-C does not reach it. It inherits `handle`.
 
     multiprocessing would run the user's main script again, and cannot set the environment.
@@ -45,7 +50,7 @@ def start_python(code: str, handle: int | None = None, **options: Any) -> "subpr
         options |= {"pass_fds": handles, "process_group": 0}
     path = [str(Path(place).absolute()) for place in sys.path]
     start = f"import sys; sys.path[:] = {path!a}\n"
-    return subprocess.Popen([sys.executable, "-P", "-u", "-c", start + code], **options)
+    return subprocess.Popen([sys.executable, "-P", flag, "-c", start + code], **options)
 
 
 def mark(scratch: str) -> str:
@@ -58,7 +63,7 @@ def guard() -> "subprocess.Popen[bytes]":
     if not _guards or _guards[-1].poll() is not None:
         streams = {"stdin": subprocess.PIPE, "stdout": subprocess.DEVNULL, "bufsize": 0}
         # Windows would not let anyone remove its working folder.
-        _guards.append(start_python(_GUARD, cwd=Path(sys.executable).anchor, **streams))
+        _guards.append(start_python(_GUARD, "-S", cwd=Path(sys.executable).anchor, **streams))
     return _guards[-1]
 
 

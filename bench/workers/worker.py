@@ -194,6 +194,7 @@ class Worker:
         variables = {"PYTHONHASHSEED": "0", processes.mark(self._scratch): "1"}
         return processes.start_python(
             _START.format(kind=type(end).__name__, handle=end.fileno(), scratch=self._scratch),
+            "-u",
             end.fileno(),
             stdin=subprocess.DEVNULL,  # a method that asks for input must fail, not wait
             env=os.environ | variables | (ONE_THREAD if one_thread else {}),
