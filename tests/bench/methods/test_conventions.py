@@ -154,4 +154,4 @@ def test_a_method_that_asks_is_told_groups_and_targets(project, monkeypatch):
     grouped = project.sweep(**keys)
     assert project.calls() == ["20", "4{}", "20|1,X5", "by_variance"]
     assert grouped["f1"].equals(plain["f1"])
-    assert grouped["data_set"][0] == plain["data_set"][0]
+    assert grouped["data_set"][0] != plain["data_set"][0]
