@@ -39,7 +39,9 @@ def test_all_networks_load_and_are_credited():
 def test_the_papers_networks_agree_with_pgmpy(name):
     from pgmpy.readwrite import BIFReader
 
-    reader = BIFReader(string=shipped(name).decode())
+    # pgmpy takes many seconds over the rows of probabilities, which say nothing of the graph.
+    text = re.sub(r"(?m)^ +\(.*;\n", "", shipped(name).decode())
+    reader = BIFReader(string=text)
     graph = load(name)
     assert list(graph) == reader.variable_names
     assert set(graph.edges) == set(map(tuple, reader.variable_edges))

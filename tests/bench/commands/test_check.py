@@ -93,18 +93,15 @@ def test_changed_data_is_not_blamed_on_the_method(project):
     assert "is not the baseline's" in err
 
 
-@pytest.mark.parametrize("change", ["groups", "categories"])
-def test_changed_groups_or_categories_are_not_blamed_on_the_method(project, change):
-    table = table_with_a_category(project)
-    labels = ["a", "b"] * 30
-    project.write("groups.csv", "\n".join(["group", *labels]))
-    project.sweep(networks=[], tables={"t": table | {"groups": "groups.csv"}})
-    assert project.command("check", "--baseline", "out", "jobs=1")[0] == 0
-    if change == "groups":
-        project.write("groups.csv", "\n".join(["group", *sorted(labels)]))
-    else:
-        frame = pd.read_csv("t.csv")
-        frame.assign(site=frame["site"].to_numpy()[::-1]).to_csv("t.csv", index=False)
-    status, _, err = project.command("check", "--baseline", "out", "jobs=1")
-    assert status == 2
-    assert "is not the baseline's" in err
+def test_changed_groups_or_categories_are_not_blamed_on_the_method(project):
+    table = table_with_a_category(project) | {"groups": "groups.csv"}
+    project.write("groups.csv", "group\n" + "a\nb\n" * 30)
+    project.sweep(networks=[], tables={"t": table}, algorithms=["pairwise"])
+    check = ["check", "--baseline", "out", "jobs=1"]
+    for file, old, new in [("groups.csv", "a\nb", "a\na"), ("t.csv", "north", "south")]:
+        before = Path(file).read_text("utf-8")
+        project.write(file, before.replace(old, new, 10))
+        status, _, err = project.command(*check)
+        assert (status, "is not the baseline's" in err) == (2, True)
+        project.write(file, before)
+    assert project.command(*check)[0] == 0

@@ -2,12 +2,14 @@ import subprocess
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 SMALL = ["networks=[]", "sample_sizes=[50]", "repetitions=2", "algorithms=[]", "jobs=1"]
 OWN = ["--algorithm", "mine.py:by_variance", *SMALL, "--network", "réseau (1).csv", "--out", "out"]
 NETWORK = "source,target\na,b\nb,c\n"
 
 
+@pytest.mark.usefixtures("no_figures")
 def test_a_run_its_repetition_and_plot(project):
     project.write("réseau (1).csv", NETWORK)
     project.write("algorithms/__init__.py", "raise RuntimeError('not ours')")
