@@ -268,11 +268,15 @@ def set_aside(table: Table, fitted: ExtendedFit) -> pd.DataFrame:
     flags = fitted.said.get("set_aside_", np.zeros((0, 0), bool))
     rows, variables = np.nonzero(flags[:, : fitted.table.variables])
     rows, columns = fitted.table.line.order[rows], fitted.table.owners[variables]
-    values, frame = np.empty(len(rows)), table.with_gaps
+    values, frame = np.empty(len(rows), object), table.with_gaps
     for column in np.unique(columns):
         values[columns == column] = frame.iloc[:, column].to_numpy()[rows[columns == column]]
     cells = {"row": table.places[rows], "column": table.frame.columns[columns], "value": values}
-    return pd.DataFrame(cells)
+    return pd.DataFrame(cells).infer_objects()  # an outcome's cells may be words
+
+
+def cell(value: float | str) -> str:
+    return value if isinstance(value, str) else f"{value:.6g}"
 
 
 def model_notes(fitted: ExtendedFit, cells: pd.DataFrame, place: str) -> list[str]:
@@ -281,7 +285,7 @@ def model_notes(fitted: ExtendedFit, cells: pd.DataFrame, place: str) -> list[st
     if fitted.is_unweighted:
         notes.append("The method gives no weights, so they are fitted by least squares.")
     if len(cells):
-        shown = (f"{c!r} on {place} {r} ({v:.6g})" for r, c, v in cells.itertuples(index=False))
+        shown = (f"{c!r} on {place} {r} ({cell(v)})" for r, c, v in cells.itertuples(index=False))
         notes.append(f"Set aside {counted(len(cells), 'cell')} as errors: {listed(shown, 6)}.")
     transforms = fitted.said.get("transforms_", {})
     if transforms := {k: form for k, form in transforms.items() if k < fitted.table.variables}:

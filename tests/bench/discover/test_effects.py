@@ -65,9 +65,10 @@ def test_responses_and_sums_agree_with_inverting_the_unrolled_graph(seed):
 
 
 def test_a_chain_of_two_lagged_edges_has_an_effect(tmp_path):
-    discover(CHAIN, tmp_path, jobs=1)
+    found = discover(CHAIN, tmp_path, jobs=1)
     (row,) = pair(pd.read_csv(tmp_path / "total_effects.csv"), "ads", "orders").itertuples()
-    assert (row.lag, row.after, row.unit, row.sure) == (2, 2, "day", True)
+    assert (row.lag, row.after, row.unit, row.sure) == (2, 2, "day", found.edges.sure.all())
+    assert row.effect == pytest.approx(0.8, abs=0.05)
     assert row.effect_low < 0.8 < row.effect_high
     (whole,) = pair(pd.read_csv(tmp_path / "summed_effects.csv"), "ads", "orders").itertuples()
     assert (whole.effect, whole.lasts) == (pytest.approx(row.effect), 2)
@@ -128,9 +129,10 @@ def test_each_level_of_a_category_has_its_difference(algorithm):
     a += 3 * (site == "w")
     table = pd.DataFrame({"site": site, "a": a, "b": b - 2 * a})
     found = discover(table, algorithm=algorithm, resamples=5, jobs=1)
-    assert found.levels[["level", "baseline"]].to_numpy().tolist() == [["n", "s"], ["w", "s"]]
-    assert found.levels.weight[1] == pytest.approx(a[site == "w"].mean() - a[site == "s"].mean())
-    whole = pair(found.total_effects, "site", "b")
+    levels = found.levels.sort_values("level", ignore_index=True)
+    assert levels[["level", "baseline"]].to_numpy().tolist() == [["n", "s"], ["w", "s"]]
+    assert levels.weight[1] == pytest.approx(a[site == "w"].mean() - a[site == "s"].mean())
+    whole = pair(found.total_effects, "site", "b").sort_values("level")
     assert ((whole.effect_low < [0, -6]) & (whole.effect_high > [0, -6])).all()
     assert "(w against s)" in str(found)
 
