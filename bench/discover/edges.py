@@ -219,7 +219,7 @@ class FoundGraph:
     @cached_property
     def own_past_draws(self) -> Matrix:
         weights, errors, found = np.array(self.fitted.table.own_past).T[2:]
-        chances = np.where(self.assessment.own_past_directed, found, np.minimum(found, 0.5))
+        chances = np.minimum(found, np.where(self.assessment.own_past_directed, 1, 0.5))
         chances[self.assessment.own_past_sure] = 1
         return draw_alone(weights, errors, chances, self.draws.weights.shape[1])
 
