@@ -11,9 +11,11 @@ import numpy as np
 import pandas as pd
 
 from bench.discover import discover
-from bench.networks import TABLES, load, load_table, simulate
+from bench.networks import load, load_table, simulate
 
 NETWORK = "er-10-2"
+TABLES = ["sachs", "sachs-pooled", "light-tunnel", "petshop", "fmri-4", "fmri-5", "fmri-7"]
+TABLES += ["syntren-1", "syntren-2", "syntren-3"]
 REAL_ROWS = 1000
 CASES = {
     "Laplace noise, 50 rows": (50, {}),
@@ -43,11 +45,11 @@ def table(header, rows):
 
 
 def real(algorithm, repetitions):
-    """How many sure edges are right on the first rows of each shipped table, by family."""
+    """How many sure edges are right on the first rows of each table, by family."""
     families = defaultdict(list)
     for name in TABLES:
-        shipped = load_table(name)
-        frame = pd.read_csv(shipped.file)
+        source = load_table(name)
+        frame = pd.read_csv(source.file)
         is_pooled = name == "sachs-pooled"  # its conditions come one after another
         found = discover(
             frame if is_pooled else frame[:REAL_ROWS], algorithm=algorithm, truth=name, jobs=1
@@ -55,7 +57,7 @@ def real(algorithm, repetitions):
         edges = found.edges[found.edges["verdict"] != ""]
         sure = edges[edges["sure"]]
         counts = found.scores["f1"], len(sure), (sure["verdict"] == "right").sum()
-        families[f"{name}, all rows" if is_pooled else shipped.family].append(counts)
+        families[f"{name}, all rows" if is_pooled else source.family].append(counts)
     means = {family: np.mean(counts, axis=0) for family, counts in families.items()}
     table(
         ["Tables", "F1", "Sure edges", "Of which right"],

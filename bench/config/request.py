@@ -141,7 +141,7 @@ def _hydra_of_our_own(folder: Path) -> Iterator[None]:
 
 
 def _by_name(tables: Any) -> Any:
-    """Shipped tables need no settings, so they may simply be listed."""
+    """The tables of `networks.TABLES` need no settings, so they may simply be listed."""
     return {str(name): {} for name in tables} if isinstance(tables, list) else tables or {}
 
 

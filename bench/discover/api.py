@@ -183,9 +183,9 @@ def _table(data: Any, options: dict[str, Any]) -> Table:
         return from_frame(pd.DataFrame(data, copy=False), **options)
     if not isinstance(data, str) or data.lower() not in networks.TABLES or Path(data).is_file():
         return from_file(data, **options)
-    shipped = networks.load_table(data.lower())
-    table = from_file(shipped.file, **options)
-    return replace(table, notes=[*table.notes, shipped.credit])
+    real = networks.load_table(data.lower())
+    table = from_file(real.file, **options)
+    return replace(table, notes=[*table.notes, real.credit])
 
 
 def _against(

@@ -33,7 +33,7 @@ class TableSource:
     name: str
     sample: networks.Sample
     series: bool
-    settings: dict[str, Any]  # empty for a table that ships with the package
+    settings: dict[str, Any]  # empty for one of `networks.TABLES`
     table_rows: TableRows
 
     @property
@@ -131,11 +131,11 @@ def _table(name: str, values: object, near: Path | None) -> TableSource:
         if name.lower() not in networks.TABLES:
             error = unknown("table", name, networks.TABLES)
             raise InputError(f"{error} A table of your own needs a file and its truth.")
-        shipped = networks.load_table(name)
-        print(f"{shipped.name}: {shipped.credit}", file=sys.stderr)
-        sample = shipped.sample
+        real = networks.load_table(name)
+        print(f"{real.name}: {real.credit}", file=sys.stderr)
+        sample = real.sample
         about = TableRows(np.ones(len(sample.X), bool), {}, None, sample.groups, True)
-        return TableSource(shipped.name, sample, shipped.series, {}, about)
+        return TableSource(real.name, sample, real.series, {}, about)
 
     settings = asdict(checked(TableSettings, values, f"tables.{name}"))
     settings |= {key: find_file(settings[key], near) for key in _FILES if settings[key]}

@@ -30,33 +30,32 @@ def read_table(
 ) -> pd.DataFrame:
     """Read the variables in a file as `discover` does.
 
-        Parameters
-        ----------
-        path : str or Path
-            A CSV, TSV, whitespace-separated, xlsx, Parquet, Stata, SPSS, SAS or npy file.
-        columns : list of str, optional
-            The columns to use. By default all but those that label the rows.
-        drop_incomplete : bool, default False
-            Drop the rows with missing cells. Otherwise such a cell is NaN.
-        **options
-            `exclude` and `categories` are lists of names, `header` is a line number or "none",
-            `separator` is "tab", "semicolon", "bar", "comma" or "space", `decimal` is "point" or
-            "comma", and `encoding` and `sheet` are names. Those not given are found from the file.
+    Parameters
+    ----------
+    path : str or Path
+        A CSV, TSV, whitespace-separated, xlsx, Parquet, Stata, SPSS, SAS or npy file.
+    columns : list of str, optional
+        The columns to use. By default all but those that label the rows.
+    drop_incomplete : bool, default False
+        Drop the rows with missing cells. Otherwise such a cell is NaN.
+    **options
+        `exclude` and `categories` are lists of names, `header` is a line number or "none",
+        `separator` is "tab", "semicolon", "bar", "comma" or "space", `decimal` is "point" or
+        "comma", and `encoding` and `sheet` are names. Those not given are found from the file.
 
-        Returns
-        -------
-        DataFrame of shape (rows, variables)
-            Floats, and the dtype `category` for columns of three or more categories.
-            `attrs["notes"]` says how the columns were read and what was skipped.
+    Returns
+    -------
+    DataFrame of shape (rows, variables)
+        Floats, and the dtype `category` for columns of three or more categories.
+        `attrs["notes"]` says how the columns were read and what was skipped.
 
-        Examples
-        --------
-        >>> from contextlib import suppress
-    from pathlib import Path
-        >>> from bench.discover import read_table
-        >>> _ = Path("trial.csv").write_text("dose;cured\\n1,5;no\\n2,5;yes\\n0,5;no\\n4;yes\\n")
-        >>> read_table("trial.csv").to_dict("list")
-        {'dose': [1.5, 2.5, 0.5, 4.0], 'cured': [0.0, 1.0, 0.0, 1.0]}
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from bench.discover import read_table
+    >>> _ = Path("trial.csv").write_text("dose;cured\\n1,5;no\\n2,5;yes\\n0,5;no\\n4;yes\\n")
+    >>> read_table("trial.csv").to_dict("list")
+    {'dose': [1.5, 2.5, 0.5, 4.0], 'cured': [0.0, 1.0, 0.0, 1.0]}
     """
     table = from_file(path, columns=columns, drop_incomplete=drop_incomplete, **options)
     table.frame.attrs["notes"] = table.notes
