@@ -9,16 +9,14 @@ import pandas as pd
 
 from ..algorithms import settled, standardised
 from ..tables.kinds import YEARS
+from ..tables.time import SECONDS
 from . import prose
 from .draws import causes_first
 from .edges import FoundGraph
 from .effects import CURVED, LASTING, OPEN, PATH, TURNING, UNSURE, Effects, System
 from .short_units import corrections
 
-_DAY = 86_400
-_SECONDS = {"year": 365.25 * _DAY, "month": 30.44 * _DAY, "week": 7 * _DAY, "day": _DAY}
-_SECONDS |= {"hour": 3_600, "minute": 60}
-_LEAST_SECONDS = 300  # a column of plain numbers may well count from 0 in smaller steps
+_SLACK = 2 * SECONDS["day"]  # of a month or more, since months differ in length
 
 
 class Step(NamedTuple):
@@ -32,18 +30,20 @@ class Step(NamedTuple):
 
 
 def step_of(graph: FoundGraph) -> Step:
-    """The reader gives dates as the seconds since the first."""
-    line, time = graph.fitted.table.line, graph.given.time
+    line, time, seconds = graph.fitted.table.line, graph.given.time, graph.given.seconds
     if time is None or not line.dated or not len(now := line.following(1)):
         return Step(1, "row")
-    size = float(np.quantile(np.diff(time[line.order])[now - 1], 0.5, method="lower"))
-    if time.min() == 0 and size >= _LEAST_SECONDS:
-        for unit, seconds in _SECONDS.items():
-            slack = 2 * _DAY if seconds > _SECONDS["week"] else 0  # months differ in length
-            if (count := round(size / seconds)) and abs(size - count * seconds) <= slack:
+
+    def usual(moments: np.ndarray) -> float:
+        return float(np.nanquantile(np.diff(moments[line.order])[now - 1], 0.5, method="lower"))
+
+    if seconds is not None and (size := usual(seconds)) > 0:
+        for unit, length in SECONDS.items():
+            slack = _SLACK if length > SECONDS["week"] else 1e-6 * length
+            if (count := round(size / length)) and abs(size - count * length) <= slack:
                 return Step(count, unit)
     is_years = YEARS[0] < time.min() and time.max() < YEARS[1]
-    return Step(float(f"{size:.6g}"), "year" if is_years else "time unit")
+    return Step(float(f"{usual(time):.6g}"), "year" if is_years else "time unit")
 
 
 @dataclass(frozen=True)

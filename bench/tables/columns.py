@@ -47,6 +47,7 @@ class Table:
     kept: NDArray[np.bool_]  # whether the frame has it
     places: pd.Index  # its line in the file, or its row in the DataFrame
     time: Floats | None
+    seconds: Floats | None  # the same, if it has a known unit
     groups: NDArray[np.intp] | None  # its unit
 
     @property
@@ -94,7 +95,7 @@ def checked(
     All that is wrong with the columns goes into one message, so that one more try settles it.
     """
     columns = {name: read(name, named) for name in names}
-    time, groups, found = row_labels(columns, dates)
+    time, seconds, groups, found = row_labels(columns, dates)
     columns |= {} if named else found
     if time is not None:
         time = np.asarray(pd.Series(time).ffill().bfill(), np.float64)
@@ -130,7 +131,7 @@ def checked(
     if frame.shape[1] < 2:
         reason = f"A graph needs two columns or more, not just {quoted(frame.columns) or 'none'}."
         raise InputError(" ".join([reason, *notes]))
-    return Table(frame, notes, near, kept, places, time, groups)
+    return Table(frame, notes, near, kept, places, time, seconds, groups)
 
 
 def _rows_to_keep(

@@ -61,6 +61,7 @@ class Column(NamedTuple):
     kind: Kind
     values: Any = None
     remark: str = ""
+    is_dates: bool = False  # the values are then seconds since the first
 
 
 def from_numbers(name: str, values: Floats, is_category: bool, is_variable: bool) -> Column:
@@ -87,7 +88,7 @@ def from_cells(
     words = cells.filter(text)[:_HEAD].to_pylist()
     numbers = int(np.count_nonzero(~np.isnan(values)))
     if not is_category and text.sum() > numbers and _most(_DATE.match, words):
-        return Column("time", _times(cells))
+        return Column("time", _times(cells), is_dates=True)
     column = of_levels(levels := _levels(cells), is_category)
     if column.kind == "identifier":
         slips = numbers >= text.sum() or _most(_WITH_UNIT.fullmatch, words)

@@ -9,16 +9,23 @@ import pandas as pd
 
 from .kinds import TIME_NAME, YEARS, Column, Floats
 
-_CALENDAR = ("year|yr", "quarter|qtr", "month|mo?nth|mon?", "week", "day", "hour|hr", "minute")
+_DAY = 86_400
+SECONDS = {"year": 365.25 * _DAY, "quarter": 91.31 * _DAY, "month": 30.44 * _DAY}
+SECONDS |= {"week": 7 * _DAY, "day": _DAY, "hour": 3_600, "minute": 60, "second": 1}
+_CALENDAR = {"year": "year|yr", "quarter": "quarter|qtr", "month": "month|mo?nth|mon?"}
+_CALENDAR |= {"week": "week", "day": "day", "hour": "hour|hr", "minute": "minute"}
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _DISTINCT = 0.9  # of the rows; a clock that is put back repeats an hour
 _FULL = 0.5  # of the rows that a panel's units and times could make
 _LEAST_TIMES, _LEAST_ROWS = 4, 20  # for a time that only its pattern shows
 _FEW_UNITS = 5  # so few may be treatments, and stay in the graph
 
+Times = dict[Any, Floats]  # by the names of the columns that make each
+
 
 class RowLabels(NamedTuple):
     time: Floats | None = None
+    seconds: Floats | None = None  # the same, if dates or the columns' names give it a unit
     groups: Any = None  # each row's unit
     columns: dict[str, Column] = {}  # noqa: RUF012 - those that turned out to be labels
 
@@ -33,16 +40,16 @@ def row_labels(columns: dict[str, Column], dates: Floats | None) -> RowLabels:
         n: c if c.values is None else c._replace(values=c.values[filled])
         for n, c in columns.items()
     }
-    time, groups, labels = _of_filled_rows(some, None if dates is None else dates[filled])
+    *parts, labels = _of_filled_rows(some, None if dates is None else dates[filled])
     rows = np.maximum(np.cumsum(filled) - 1, 0)
-    time, groups = (None if part is None else part[rows] for part in (time, groups))
-    return RowLabels(time, groups, labels)
+    time, seconds, groups = (None if part is None else part[rows] for part in parts)
+    return RowLabels(time, seconds, groups, labels)
 
 
 def _of_filled_rows(columns: dict[str, Column], dates: Floats | None) -> RowLabels:
     whole = {name: c.values for name, c in columns.items() if _is_whole(c)}
     levels = {n: c.values.codes for n, c in columns.items() if isinstance(c.values, pd.Categorical)}
-    times: dict[Any, Floats] = {
+    times: Times = {
         (n,): c.values for n, c in columns.items() if c.kind == "time" and c.values is not None
     }
     times |= {} if dates is None else {(): dates}
@@ -51,12 +58,19 @@ def _of_filled_rows(columns: dict[str, Column], dates: Floats | None) -> RowLabe
         for known in _MONTHS, ["q1", "q2", "q3", "q4"]:
             if set(words) <= set(known) and levels[name].min() >= 0:
                 whole[name] = np.array([known.index(word) + 1.0 for word in words])[levels[name]]
-    calendars = _calendars(whole, times)
+    dated = {key: times[key] for key in times if all(columns[name].is_dates for name in key)}
+    calendars, seconds = _calendars(whole, times, dated)
+    for name, column in columns.items():
+        if column.kind in ("number", "time") and not column.is_dates and (part := _part_of(name)):
+            seconds.setdefault((name,), column.values * SECONDS[part])
+    seconds |= dated
     for names, time in (calendars | times).items():
         steps = np.diff(time)
         is_dense = len(time) > _FULL * np.ptp(time) or (steps >= 0).all() or (steps <= 0).all()
         if len(pd.unique(time)) > _DISTINCT * len(time) and (names in times or is_dense):
-            return RowLabels(time, None, {name: Column("time") for name in names})
+            return RowLabels(
+                time, seconds.get(names), None, {name: Column("time") for name in names}
+            )
 
     units = {name: pd.factorize(values)[0] for name, values in (whole | levels).items()}
     units = {name: codes for name, codes in units.items() if 0 < codes.max() < len(codes) / 1.5}
@@ -81,9 +95,10 @@ def _of_filled_rows(columns: dict[str, Column], dates: Floats | None) -> RowLabe
             labels = {name: Column("time") for name in names}
             if units[unit].max() >= _FEW_UNITS:
                 labels[unit] = Column("identifier")
-            return RowLabels(time, units[unit], labels)
+            return RowLabels(time, seconds.get(names), units[unit], labels)
     groups = [units[name] for name in blocked if columns[name].kind == "identifier"]
-    return RowLabels(next(iter(times.values()), None), max(groups, key=np.max, default=None))
+    key = next(iter(times), None)
+    return RowLabels(times.get(key), seconds.get(key), max(groups, key=np.max, default=None))
 
 
 def _is_whole(column: Column) -> bool:
@@ -94,33 +109,47 @@ def _is_whole(column: Column) -> bool:
     )
 
 
-def _calendars(whole: dict[str, Floats], times: dict[Any, Floats]) -> dict[Any, Floats]:
-    """The moments that columns such as year, month and day make together, also below a date."""
-    parts = {
-        part: name
-        for part, name in product(_CALENDAR, whole)
-        if re.fullmatch(rf"({part})( ?[(\[].*)?", name, re.IGNORECASE)
-    }
+def _part_of(name: str) -> str | None:
+    """The part of a calendar that a column is named after."""
+    for part, spellings in _CALENDAR.items():
+        if re.fullmatch(rf"({spellings})( ?[(\[].*)?", name, re.IGNORECASE):
+            return part
+    return None
+
+
+def _calendars(whole: dict[str, Floats], times: Times, dated: Times) -> tuple[Times, Times]:
+    """The moments that columns such as year, month and day make together, also below a date.
+
+    They come in steps that skip any hours or months without rows, and in seconds.
+    """
+    given = {_part_of(name): name for name in whole}
+    parts = {part: given[part] for part in _CALENDAR if part in given}
     names, values = tuple(parts.values()), {part: whole[name] for part, name in parts.items()}
-    year, quarter, month, week, day = _CALENDAR[:5]
-    if month in values:
-        values.pop(quarter, None)
-        if day in values and values[day].max() > 7:
-            months = 12 * (values.get(year, 1972) - 1970) + values[month] - 1
+    if "month" in values:
+        values.pop("quarter", None)
+        if "day" in values and values["day"].max() > 7:
+            months = 12 * (values.pop("year", 1972) - 1970) + values.pop("month") - 1
             first = months.astype(int).astype("M8[M]").astype("M8[D]").astype(float)
-            values[day] = first + values[day]
-            values = {part: values[part] for part in values if part not in (year, month, week)}
-    found = {names: list(values.values())} if len(names) > 1 else {}
-    clock = [whole[parts[part]] for part in _CALENDAR[5:] if part in parts]
-    for dated, time in times.items() if clock else ():
-        found[*dated, *names] = [np.unique_inverse(time).inverse_indices.astype(float), *clock]
+            values["day"] = first + values["day"]
+            values.pop("week", None)
+
+    def elapsed(some: dict[str, Floats]) -> Any:
+        return sum(SECONDS[part] * counts for part, counts in some.items())
+
+    found: dict[Any, list[Floats]] = {names: list(values.values())} if len(names) > 1 else {}
+    seconds = dict.fromkeys(found, elapsed(values))
+    clock = {part: values[part] for part in ("hour", "minute") if part in values}
+    for key, time in times.items() if clock else ():
+        days = np.unique_inverse(time).inverse_indices.astype(float)
+        found[*key, *names] = [days, *clock.values()]
+        seconds |= {(*key, *names): time + elapsed(clock)} if key in dated else {}
     moments = {}
     for key, (time, *finer) in found.items():
         for part in finer:
             distinct = np.unique(part)
             time = time * (np.ptp(part) + np.diff(distinct).min(initial=np.ptp(part) + 1)) + part
         moments[key] = time / np.diff(np.unique(time)).min(initial=np.inf)
-    return moments
+    return moments, seconds
 
 
 def _is_panel(time: Floats, units: Any) -> bool:

@@ -110,7 +110,9 @@ def test_short_units_do_not_shorten_a_response(lag):
 @pytest.mark.parametrize(
     ("time", "step"),
     [
-        (pd.date_range("2000-01-01", periods=200, freq="QS"), (3, "month")),
+        (pd.date_range("2000-01-01", periods=200, freq="QS"), (1, "quarter")),
+        (pd.date_range("2000-01-01", periods=200, freq="2MS"), (2, "month")),
+        (pd.date_range("2000-01-01", periods=200, freq="min"), (1, "minute")),
         (pd.date_range("2000-01-01", periods=200, freq="B")[::-1], (1, "day")),
         (pd.date_range("2000-01-01", periods=200, freq="15min"), (15, "minute")),
         (pd.date_range("2000-01-01", periods=200, freq="28D"), (4, "week")),
@@ -120,6 +122,29 @@ def test_short_units_do_not_shorten_a_response(lag):
 )
 def test_time_is_in_the_tables_own_unit(time, step):
     assert run(series(200, 1).assign(time=time)).step == step
+
+
+@pytest.mark.parametrize(
+    ("every", "parts", "step"),
+    [
+        ("QS", "year quarter", (1, "quarter")),
+        ("QS", "year quarter month", (1, "quarter")),
+        ("ME", "year month day", (1, "month")),
+        ("h", "day hour", (1, "hour")),
+        ("18h", "month day hour", (18, "hour")),
+        ("12h", "date hour", (12, "hour")),
+        ("90min", "day hour minute", (90, "minute")),
+    ],
+)
+def test_calendar_columns_give_their_unit(every, parts, step):
+    dates = pd.date_range("2000-01-01", periods=200, freq=every)
+    table = series(200, 1).assign(**{part: getattr(dates, part) for part in parts.split()})
+    assert run(table).step == step
+
+
+def test_a_name_gives_a_unit_to_numbers_and_not_to_dates():
+    for days in np.arange(200), pd.date_range("2000-01-01", periods=200):
+        assert run(series(200, 1).assign(day=days)).step == (1, "day")
 
 
 @pytest.mark.parametrize("algorithm", ["annealed", "pairwise"])
