@@ -71,12 +71,19 @@ def _raised(outcome: Estimate | FitError) -> Estimate:
 def fit_tables(
     method: Method, tables: Iterable[Any], seed: int, jobs: int, **params: Any
 ) -> Iterator[Estimate | FitError]:
-    """One outcome for each table, as each finishes."""
+    """One outcome for each DataFrame of numbers, as each finishes."""
     if jobs == 1 and _stays_here(method):
         yield from (method.fit(table, seed, **params) for table in tables)
         return
+
+    def task(table: Any) -> Task:
+        if "knowledge" in method.settings.params | params:  # which needs the names
+            return _task(method, table, seed, params)
+        # A DataFrame would make each worker import pandas.
+        return _task(method, table.to_numpy(), seed, params | {"names": [*table.columns]})
+
     with Pool(jobs) as pool:
-        for answers in pool.run(_task(method, table, seed, params) for table in tables):
+        for answers in pool.run(map(task, tables)):
             yield from (_estimate(method, answer) for _, answer in answers)
     dismiss({method.family})
 

@@ -51,6 +51,12 @@ def test_another_method_is_seeded_and_comes_back_fitted(project, act):
     assert again == [estimate.matrix.tolist()] * 2
 
 
+def test_the_workers_of_a_bootstrap_are_spared_pandas(project):
+    method = method_that(project, "assert 'pandas' not in sys.modules")
+    (outcome,) = fit_tables(method, [TABLE], 0, jobs=1)
+    assert outcome.matrix.any()
+
+
 @pytest.mark.parametrize(
     ("act", "message"),
     [("sys.exit(0)", "SystemExit"), ("os._exit(0)", "died"), ("time.sleep(600)", "time limit")],
