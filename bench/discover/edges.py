@@ -108,7 +108,7 @@ class FoundGraph:
         for past in table.own_past:
             own = past.lag, table.owners[past.variable], table.owners[past.variable]
             chances[own] = links[own] = past.probability
-        possible = np.ones(chances.shape, bool)
+        possible = chances != 0  # most pairs of a large table are never joined
         np.fill_diagonal(possible[0], False)
         ranked = np.flatnonzero(possible)[np.argsort(-chances[possible], kind="stable")]
         at = lags, targets, sources = np.unravel_index(ranked, chances.shape)

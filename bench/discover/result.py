@@ -44,7 +44,7 @@ class Discovery:
     levels : DataFrame
         The difference that each level of a category makes directly, as in levels.csv.
     confidences : DataFrame
-        The confidence of every possible edge, highest first, as in confidences.csv.
+        Every edge whose confidence is not exactly 0, highest first, as in confidences.csv.
     questions : list
         The few questions whose answers would settle the most directions. Each prints as text.
     knowledge_text : str

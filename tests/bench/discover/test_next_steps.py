@@ -38,10 +38,10 @@ def test_the_knowledge_file_need_only_be_edited_and_is_then_left_alone(star, tmp
     assert file.read_text("utf-8") == edited
 
 
-def test_every_pairs_confidence_is_written(star, tmp_path):
-    found = discover(star, tmp_path, jobs=1)
+def test_every_confidence_but_zero_is_written(star, tmp_path):
+    found = discover(star, tmp_path, knowledge=Knowledge(sinks=["c"]), jobs=1)
     table = pd.read_csv(tmp_path / "confidences.csv")
-    assert len(table) == 30
+    assert len(table) == np.count_nonzero(found.model.edge_probabilities_) <= 25
     assert table.confidence.is_monotonic_decreasing
     at = [star.columns.get_indexer(table[end].str.lstrip("'")) for end in ("target", "source")]
     np.testing.assert_allclose(table.confidence, found.model.edge_probabilities_[*at])
