@@ -169,8 +169,8 @@ def _weigh_links(likelihood: Likelihood, found: Found) -> tuple[Floats, Floats]:
             against[[effect, cause], [cause, effect]] += (odds := np.exp(min(gain, 0)))
             as_edges[effect, cause] += odds * (becomes == "edge")
     support = 1 / (1 + against)
-    if found.repeat:
-        lacking = likelihood.terms((found.best.vector != 0) & (found.repeat.vector == 0)).weights
+    if found.rival:
+        lacking = likelihood.terms((found.best.vector != 0) & (found.rival.vector == 0)).weights
         lacking[:, :p] |= lacking[:, :p].T.copy()
         support[lacking] = support[lacking].clip(max=UNSETTLED)
     return support, as_edges * support[:, :p]

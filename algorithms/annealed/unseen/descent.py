@@ -29,7 +29,8 @@ class Leaning(NamedTuple):
     blur: float = 0.0  # the least. It is held during a descent, as the penalty would shrink it
 
 
-class Solution(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Solution:
     score: float
     vector: Floats
     evidence: Floats  # by parameter in use: the log odds for keeping it, given the others

@@ -14,16 +14,16 @@ _CAUSES_FIRST = Leaning(slope=2.5, last_slope=3, width=0.6, loadings=0.12, share
 _CAUSES = Leaning(slope=1, last_slope=3, width=1.3, loadings=0.1, shared=3)
 _EVEN = Leaning(slope=1, last_slope=3, width=0.4, loadings=0.4, shared=1.5)
 _PAIRS = Leaning(slope=0.4, last_slope=3, width=1.3, loadings=0.6, shared=0.6)
-_BLURRED = Leaning(slope=0.5, last_slope=1.5, width=0.35, loadings=5, shared=5, blur=0.15)
+_BLURRED = Leaning(slope=0.4, last_slope=1.5, width=0.4, loadings=5, shared=5, blur=0.2)
 _MOST_ROUNDS = 3
 _PROGRESS = 3.0  # nats, for which another round is made
-_OUT_OF_REACH = 100.0  # nats of Gaussian score, which moves of single links do not make up
+_OUT_OF_REACH = 100.0  # nats, which moves of single links do not make up
 
 
 class Found(NamedTuple):
     best: Solution
     alternatives: list[Alternative]
-    repeat: Solution | None  # what another random start led to, if the best came from one
+    rival: Solution | None  # what another start led to, if that casts doubt on the best
     gain: float  # over the graph without anything unseen
     gaussian_gain: float  # by the second moments alone
 
@@ -40,29 +40,51 @@ def search(
     def lead(first: Solution, second: Solution) -> float:
         return descent.score(first.vector, False) - descent.score(second.vector, False)
 
-    near = descent.descend(without, _PAIRS, rng)
-    for _ in range(_MOST_ROUNDS * np.isfinite(likelihood.terms(descent.prices).blur[0])):
-        before, near = near, descent.descend(near, _BLURRED, rng)
-        if near.score < before.score + _PROGRESS or not likelihood.terms(near.vector).blur[0]:
-            break
-    afresh, repeat = _from_nothing(descent, near.score, rng), None
+    empty = likelihood.zeros()
+    np.fill_diagonal(likelihood.terms(empty).weights, 1)
+    found = [descent.descend(without, _PAIRS, rng)]
     if guess is not None:
-        guessed = descent.descend(descent.prune(guess), _CAUSES, rng)
-        near = max(near, guessed, key=lambda each: each.score)
+        found.append(descent.descend(descent.prune(guess), _CAUSES, rng))
+    if likelihood.terms(descent.prices).blur[0] < np.inf:
+        found.append(blurred := _with_blur(descent, without.vector, rng))
+        if likelihood.terms(blurred.vector).blur[0] and blurred is _best(found):
+            found.append(_with_blur(descent, empty, rng))
+    near = _best(found)
+    found.append(afresh := _with_causes(descent, empty, near.score, rng))
     if afresh.score <= near.score or lead(afresh, near) < _OUT_OF_REACH:
+        found.remove(near)
         near, alternatives = improve(descent, near)
     best = near
     if afresh.score > near.score:
-        again = _from_nothing(descent, near.score, rng)
-        best, repeat = sorted((afresh, again), key=lambda each: -each.score)
+        found.append(_with_causes(descent, empty, near.score, rng))
+        found.remove(best := _best(found))
         best, alternatives = improve(descent, descent.descend(best, _PAIRS, rng))
-    return Found(best, alternatives, repeat, best.score - without.score, lead(best, without))
+    # Hidden causes of many, and errors, leave many models nearly as good. Pairs and loops do not.
+    terms, second = likelihood.terms(best.vector), _best(found)
+    close = (terms.loadings.any() or terms.blur[0]) and second.score > best.score - _OUT_OF_REACH
+    rival = second if close or afresh.score > near.score else None
+    return Found(best, alternatives, rival, best.score - without.score, lead(best, without))
 
 
-def _from_nothing(descent: Descent, rival: float, rng: np.random.Generator) -> Solution:
-    empty = descent.likelihood.zeros()
-    np.fill_diagonal(descent.likelihood.terms(empty).weights, 1)
-    found = descent.descend(Solution(-np.inf, empty, empty), _CAUSES_FIRST, rng)
+def _best(solutions: list[Solution]) -> Solution:
+    return max(solutions, key=lambda each: each.score)
+
+
+def _with_blur(descent: Descent, start: Floats, rng: np.random.Generator) -> Solution:
+    found = Solution(-np.inf, start, start)
+    for _ in range(_MOST_ROUNDS):
+        before, found = found, descent.descend(found, _BLURRED, rng)
+        if not descent.likelihood.terms(found.vector).blur[0]:
+            break
+        if (found := improve(descent, found)[0]).score < before.score + _PROGRESS:
+            break
+    return found
+
+
+def _with_causes(
+    descent: Descent, start: Floats, rival: float, rng: np.random.Generator
+) -> Solution:
+    found = descent.descend(Solution(-np.inf, start, start), _CAUSES_FIRST, rng)
     for _ in range(_MOST_ROUNDS):
         before, found = found, descent.descend(found, _EVEN, rng)
         if found.score < rival:
