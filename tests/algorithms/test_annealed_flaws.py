@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bench.algorithms import AnnealedLiNGAM, DataError
+from bench.algorithms import AnnealedLiNGAM, DataError, Knowledge
 from bench.algorithms.annealed import estimator, rows
 from bench.algorithms.annealed.transforms import Asinh, Logit, Power
 from bench.analysis import score_graph
@@ -187,3 +187,62 @@ def test_a_table_too_long_to_search_whole_is_mended_in_every_row(monkeypatch):
     assert model.set_aside_[1::300, 9].all() and model.set_aside_.sum() < 15
     assert np.isfinite(model.completed_).all() and model.completed_[:, 9].min() > -1
     assert abs(np.corrcoef(model.residuals_[:, 1], model.residuals_[:, 2])[0, 1]) < 0.1
+
+
+@pytest.mark.parametrize("world", [{"interactions": 1}, {"counts": 0.5}], ids=str)
+def test_interactions_and_counts(world):
+    X, truth, _ = simulate("child", 1000, seed=22, noise="mixed", scaling="iscm", **world)
+    model = AnnealedLiNGAM().fit(X)
+    sure = model.edge_probabilities_ >= 0.9
+    assert score_graph(truth, model.adjacency_matrix_)["f1"] > 0.9
+    assert sure.sum() > 12 and (truth[sure] == 0).mean() <= 0.05
+
+
+def test_a_missing_cause_is_drawn_with_its_interaction():
+    a, b, noise = noises(11, p=3, n=1000).clip(-2.4, 2.4).T
+    X = np.transpose([a, b, (a + b) / 2 + 2 * a * b + noise / 4])
+    X[:60, 0] = np.nan
+    model = AnnealedLiNGAM().fit(X)
+    assert model.curved_edges_ == [(0, 2), (1, 2)]
+    assert np.corrcoef(model.completed_[:60, 0], a[:60])[0, 1] > 0.7
+
+
+def test_real_zeros_and_what_follows_the_rare_other_values_are_kept():
+    rng = np.random.default_rng(12)
+    rain = np.where(np.arange(200) % 25, 0, rng.uniform(7, 12, 200))
+    model = AnnealedLiNGAM().fit(np.transpose([rain, rain + rng.exponential(0.5, 200)]))
+    assert model.link_probabilities_[0, 1] > 0.99 and not model.set_aside_.any()
+
+
+def test_true_knowledge_keeps_a_link_that_needs_a_transform():
+    rng = np.random.default_rng(13)
+    age = rng.uniform(18, 75, 600)
+    X = np.transpose([age, np.exp(5 + 0.03 * age + 0.8 * rng.normal(size=600))])
+    assert (
+        AnnealedLiNGAM(knowledge=Knowledge(exogenous=[0])).fit(X).edge_probabilities_[1, 0] > 0.99
+    )
+
+
+def test_no_edge_into_two_values_is_sure_unless_two_unrelated_causes_meet_there():
+    rng = np.random.default_rng(14)
+    a, b = rng.uniform(-2, 2, (2, 2000))
+    alone = AnnealedLiNGAM().fit(np.transpose([a, 2 * a + rng.logistic(size=2000) > 0]))
+    assert alone.link_probabilities_[0, 1] > 0.99 and alone.edge_probabilities_.max() < 0.9
+    met = AnnealedLiNGAM().fit(np.transpose([a, b, 2 * (a + b) + rng.logistic(size=2000) > 0]))
+    assert met.edge_probabilities_[2, :2].min() > 0.9
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_lone_direction_that_rests_on_a_transform_is_not_sure(seed):
+    X = chain(seed, n=1000)[:, :2]
+    assert AnnealedLiNGAM().fit(X).edge_probabilities_[1, 0] > 0.97
+    X[:, 1] = np.exp(X[:, 1])
+    assert 0.5 < AnnealedLiNGAM().fit(X).edge_probabilities_[1, 0] < 0.9
+
+
+def test_edges_too_faint_to_be_drawn_are_still_ranked():
+    X = noises(15, p=12, n=2000)
+    X[:, 1] += X[:, 0]
+    X[:, 2] += X[:, 1] + 0.06 * X[:, 3]
+    links = AnnealedLiNGAM().fit(X).link_probabilities_
+    assert 0 < links[2, 3] < 0.5 and np.count_nonzero(links > links[2, 3]) <= 12

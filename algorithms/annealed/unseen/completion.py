@@ -54,9 +54,9 @@ def explain_unseen(fitted: FittedGraph, rng: np.random.Generator) -> Unseen | No
     # The linear model has no spreads, which explain some of what a hidden cause would.
     even = fit_families(model.design, model.prices()._replace(spread=np.inf), *fitted.graph)
     spreads = float(fitted.fits.scores.sum() - even.scores.sum())
-    return _with_linear(
-        model, linear, found, min(found.gain - spreads - _ENTRY, found.gaussian_gain), rng
-    )
+    entry = _ENTRY * (linear.likelihood.lags + 1)  # each lag is another chance to fit a flaw
+    gain = min(found.gain - spreads - entry, found.gaussian_gain)
+    return _with_linear(model, linear, found, gain, rng)
 
 
 def _with_factors(model: Model, factors: Factors, rng: np.random.Generator) -> Unseen:

@@ -13,7 +13,8 @@ from .moves import Alternative, improve
 _CAUSES_FIRST = Leaning(slope=2.5, last_slope=3, width=0.6, loadings=0.12, shared=3)
 _CAUSES = Leaning(slope=1, last_slope=3, width=1.3, loadings=0.1, shared=3)
 _EVEN = Leaning(slope=1, last_slope=3, width=0.4, loadings=0.4, shared=1.5)
-_PAIRS = Leaning(slope=0.4, last_slope=3, width=1.3, loadings=0.6, shared=0.6)
+_EDGES = Leaning(slope=0.4, last_slope=3, width=1.3, loadings=0.6, shared=0.6)
+_PAIRS = _EDGES._replace(loadings=5)
 _BLURRED = Leaning(slope=0.4, last_slope=1.5, width=0.4, loadings=5, shared=5, blur=0.2)
 _MOST_ROUNDS = 3
 _PROGRESS = 3.0  # nats, for which another round is made
@@ -49,20 +50,21 @@ def search(
         found.append(blurred := _with_blur(descent, without.vector, rng))
         if likelihood.terms(blurred.vector).blur[0] and blurred is _best(found):
             found.append(_with_blur(descent, empty, rng))
-    near = _best(found)
-    found.append(afresh := _with_causes(descent, empty, near.score, rng))
-    if afresh.score <= near.score or lead(afresh, near) < _OUT_OF_REACH:
-        found.remove(near)
-        near, alternatives = improve(descent, near)
-    best = near
-    if afresh.score > near.score:
-        found.append(_with_causes(descent, empty, near.score, rng))
-        found.remove(best := _best(found))
-        best, alternatives = improve(descent, descent.descend(best, _PAIRS, rng))
+    found.append(afresh := _with_causes(descent, empty, _best(found).score, rng))
+    # Further sources always add some negentropy, so they must pay by the second moments too.
+    found[1:] = [each for each in found[1:] if lead(each, without) > 0]
+    if lead(_best(found), found[0]) < _OUT_OF_REACH:
+        found[0] = improve(descent, found[0])[0]
+    if random_start := afresh is _best(found):
+        found.append(_with_causes(descent, empty, found[0].score, rng))
+    found.remove(best := _best(found))
+    best, alternatives = improve(
+        descent, descent.descend(best, _EDGES, rng) if random_start else best
+    )
     # Hidden causes of many, and errors, leave many models nearly as good. Pairs and loops do not.
-    terms, second = likelihood.terms(best.vector), _best(found)
+    terms, second = likelihood.terms(best.vector), _best(found or [best])
     close = (terms.loadings.any() or terms.blur[0]) and second.score > best.score - _OUT_OF_REACH
-    rival = second if close or afresh.score > near.score else None
+    rival = second if close or random_start else None
     return Found(best, alternatives, rival, best.score - without.score, lead(best, without))
 
 

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from bench.algorithms import InContext, assess
+from bench.discover import discover
 from bench.discover.assumptions import CHECKS, checks_of
 from bench.networks import load, simulate
 from bench.tables import from_frame
@@ -122,3 +123,19 @@ def test_a_pass_says_how_many_columns_had_no_residual():
     assert verdicts == ["passed"] * 2 + ["passed, but 2 of the columns went untested"] * 4 + [
         "passed"
     ]
+
+
+def test_shares_of_one_total_are_named_although_one_is_left_out():
+    amounts = np.random.default_rng(0).lognormal([3, 2, 1.5, 1, 0], size=(300, 5))
+    shares = 100 * amounts[:, :4] / amounts.sum(axis=1, keepdims=True)
+    into_first = np.outer(np.arange(4) == 0, np.arange(4) > 0)
+    assert findings(shares, into_first)["shares"] == ("'a', 'b', 'c', 'd'",)
+    assert "shares" not in findings(shares * 1.7, into_first)
+
+
+def test_a_curve_directs_an_edge_although_the_noise_is_gaussian():
+    cause, noise, other, more = np.random.default_rng(1).normal(size=(4, 1000))
+    effect = 2 * np.tanh(2 * cause) + noise / 2
+    table = pd.DataFrame({"a": cause, "b": effect, "c": other, "d": np.abs(other) * 2 + more / 2})
+    edges = discover(table, jobs=1).edges
+    assert sorted(edges["source"] + edges["target"]) == ["ab", "cd"] and edges["sure"].all()
