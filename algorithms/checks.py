@@ -11,6 +11,7 @@ from .context.fit import ExtendedFit, settled
 from .context.order import TESTED_ROWS, drifting
 from .context.regression import standardised
 from .dependence import Dependence
+from .knowledge import Constraints
 
 SURE = 0.9
 SIGNED = 2.2  # standard errors, beyond which an interval from a few hundred draws leaves zero out
@@ -46,14 +47,16 @@ class Assessment(NamedTuple):
 
 
 def assess(
-    fit: ExtendedFit, derived: dict[Any, list[Any]], roots: Mask, time_ignored: bool = False
+    fit: ExtendedFit, derived: dict[Any, list[Any]], known: Constraints, time_ignored: bool = False
 ) -> Assessment:
-    """`derived` has the computed columns with their terms; `roots` are known to have no cause.
+    """`derived` has the computed columns with their terms; `known` is about the user's columns.
 
     `time_ignored` says that nobody decided whether the rows are a series.
     """
     table, m, edges = fit.table, fit.table.variables, fit.edges
-    outcomes = check(fit, derived, time_ignored)
+    roots, owners = ~known.allowed.any(axis=1), table.owners[:m]
+    reversible = (known.allowed.T & ~known.precedes)[np.ix_(owners, owners)]
+    outcomes = check(fit, derived, reversible, time_ignored)
     unordered = (table.lags > 0) & table.presumed
     doubted = np.logical_or.reduce([edges & unordered, *(o.touched for o in outcomes.values())])
     doubted |= _cancelling(fit)
@@ -103,7 +106,7 @@ def _cancelling(fit: ExtendedFit) -> Mask:
 
 
 def check(
-    fit: ExtendedFit, derived: dict[Any, list[Any]], time_ignored: bool
+    fit: ExtendedFit, derived: dict[Any, list[Any]], reversible: Mask, time_ignored: bool
 ) -> dict[str, Outcome]:
     table, edges = fit.table, fit.edges
     m, n, names = table.variables, len(table.values), table.names
@@ -113,7 +116,7 @@ def check(
     tested = np.count_nonzero(residuals == residuals, axis=0) >= MIN_TESTED_ROWS
     found = {}
     if tested.any():
-        found["gaussian"] = _near_gaussian(fit, residuals, tested)
+        found["gaussian"] = _near_gaussian(fit, residuals, tested, reversible)
         found["order"] = _row_order(fit, residuals if n == len(X) else None)
         discrete = np.isin(np.arange(m), fit.said.get("discrete_columns_", []))
         tests = Dependence(residuals.T.astype(np.float32), X.T.astype(np.float32), discrete)
@@ -216,12 +219,12 @@ def _derived(derived: dict[Any, list[Any]], names: list[Any], edges: Mask) -> Ou
     return Outcome(list(derived.items()), touched)
 
 
-def _near_gaussian(fit: ExtendedFit, residuals: Floats, tested: Mask) -> Outcome:
-    """One non-Gaussian end is enough to orient an edge, and so is a curve or a lag."""
+def _near_gaussian(fit: ExtendedFit, residuals: Floats, tested: Mask, reversible: Mask) -> Outcome:
+    """One non-Gaussian end is enough to orient an edge, and so is a curve, a lag or knowledge."""
     gaussian, touched, names = tested.copy(), np.zeros_like(fit.edges), fit.table.names
     test = stats.normaltest(residuals[:, tested], nan_policy="omit")
     gaussian[tested] = test.pvalue > GAUSSIAN_LEVEL
-    touched[:, : len(touched)] = np.outer(gaussian, gaussian)
+    touched[:, : len(touched)] = np.outer(gaussian, gaussian) & reversible
     touched &= fit.edges & ~_curved(fit)
     return Outcome([(names[j], names[i]) for i, j in np.argwhere(touched)], touched)
 
@@ -241,7 +244,7 @@ def _row_order(fit: ExtendedFit, residuals: Floats | None) -> Outcome:
 def _on_parents(fit: ExtendedFit, tests: Dependence, tested: Mask) -> Outcome:
     names, touched = fit.table.names, np.zeros_like(fit.edges)
     at = children, parents = np.nonzero(fit.edges & tested[:, None] & ~fit.table.is_category)
-    squares = np.square(tests.on_parents(children, parents)).sum(axis=(1, 2))
+    squares = np.square(tests.on_parents(children, parents, wary=True)).sum(axis=(1, 2))
     least = np.where(_curved(fit)[at], LEAST_STRENGTH_CURVED, LEAST_STRENGTH) * tests.n
     failed = np.transpose(at)[_rejected(squares, tests.freedom(children, parents), least)]
     touched[*failed.T] = True

@@ -31,13 +31,19 @@ class Dependence:
         variances = 1 + slopes * (slopes * noises.var(axis=1)[:, None] - 2 * shared)
         self._deviations = np.sqrt(variances.clip(1))
 
-    def on_parents(self, children: Indices, parents: Indices) -> Floats:
-        """z by edge, degree of the noise and degree of the parent."""
+    def on_parents(self, children: Indices, parents: Indices, wary: bool = False) -> Floats:
+        """z by edge, degree of the noise and degree of the parent.
+
+        If `wary`, one that rests on a few rows is discounted, which keeps false alarms at their
+        level where both are skewed.
+        """
         z = np.zeros((len(children), DEGREE, DEGREE))
         for part in np.array_split(np.arange(len(z)), len(z) // _EDGES_AT_ONCE + 1):
-            z[part] = self.of_noise[children[part]] @ self.of_value[parents[part]].mT
+            noises, values = self.of_noise[children[part]], self.of_value[parents[part]].mT
+            variances = np.maximum(noises**2 @ values**2, self.n) if wary else self.n
+            z[part] = noises @ values / np.sqrt(variances)
         z[:, :, 0] /= self._deviations[children]
-        return z / np.sqrt(self.n)  # type: ignore[no-any-return]
+        return z
 
     def freedom(self, children: Indices, parents: Indices) -> Indices:
         """How many of each edge's z there are: a variable of few values has fewer polynomials."""

@@ -17,7 +17,8 @@ from .schedule import Posterior, Tick, sample_posterior
 from .table import WorkingTable, standardise
 from .unseen.completion import Unseen
 
-_MISFIT_SHARE = 0.15  # of the edges, from which one search that did not settle is not believed
+_MISFIT_SHARE = 0.15  # of the edges, from which the whole table's posterior is not believed
+_BAGS, _BAG_SHARE, _BAG_ROWS, _BAG_SWEEPS = 2, 0.7, 3000, 200
 _SLIGHT_DOUBT = 0.05  # below which it is not worth asking whether an edge collides
 # Two effects of a variable would correlate; that must exceed chance, and what is found, so often.
 _COLLIDER_Z, _COLLIDER_RATIO = 4.0, 3.0
@@ -97,13 +98,15 @@ def infer(
     model, links = first.model, Links.of(first.edges, first.model.p)
     fitted = FittedGraph(model, likeliest_graph(model, links))
     misfits, p = doubts(fitted), model.table.observed
-    doubtful = model.has_unseen or misfits.sum() > _MISFIT_SHARE * (len(misfits) + 1)
-    if doubtful and first.posterior.disagreement > search.tolerance:
-        # The chains share one mended table, which a search of its own may mend otherwise.
-        second = search.run(model.table.recorded.copy(), constraints).edges
-        both = _joined(first.edges, Edges._make(part[second.parents < p] for part in second))
-        halved = both.probabilities / np.where(both.parents < p, 2, 1)
-        links = Links.of(both._replace(probabilities=halved), model.p)
+    unsettled = model.has_unseen and first.posterior.disagreement > search.tolerance
+    if unsettled or misfits.sum() > _MISFIT_SHARE * (len(misfits) + 1):
+        # Bagging (Huggins and Miller 2023): what a wrong model is sure of changes with the rows.
+        bags = [
+            bag for _ in range(_BAGS) if (bag := _of_some_rows(search, model.table, constraints))
+        ]
+        edges = _joined(first.edges, *bags)
+        shares = edges.probabilities / np.where(edges.parents < p, 1 + len(bags), 1)
+        links = Links.of(edges._replace(probabilities=shares), model.p)
         fitted = FittedGraph(model, likeliest_graph(model, links))
         misfits = doubts(fitted)
     return fitted, _with_doubts(links, fitted, misfits), first
@@ -123,6 +126,21 @@ def undrawn_edges(fitted: FittedGraph, order: Indices) -> Edges:
     squares = np.square(noises @ noises.T).ravel() / model.table.n * open_.ravel()
     best = np.flatnonzero(squares > np.partition(squares, kth := max(p * (p - _RANKED), 0))[kth])
     return Edges(*np.divmod(best, p), _UNDRAWN * squares[best] / (squares[best] + 10.0))
+
+
+def _of_some_rows(search: GraphSearch, table: WorkingTable, rules: Constraints) -> Edges | None:
+    """The edges among the observed variables, by a brief search that mends the rows anew."""
+    size, rng = min(int(_BAG_SHARE * table.n), _BAG_ROWS), search.rng
+    if table.hidden_lags:
+        rows = rng.integers(table.n - size + 1) + np.arange(size)
+    else:
+        rows = np.sort(rng.choice(table.n, size, replace=False))
+    recorded = table.recorded.take(rows, 1)
+    if not (np.fmax.reduce(recorded, axis=1) > np.fmin.reduce(recorded, axis=1)).all():
+        return None  # a variable is constant in these rows
+    sweeps = min(search.max_sweeps or _BAG_SWEEPS, _BAG_SWEEPS)
+    edges = replace(search, chains=2, max_sweeps=sweeps).run(recorded, rules).edges
+    return Edges._make(part[edges.parents < table.observed] for part in edges)
 
 
 def _joined(*parts: Edges) -> Edges:

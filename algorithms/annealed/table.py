@@ -12,7 +12,7 @@ from .families import SPREAD_TERMS, Regressors
 from .transforms import Transform
 
 _FENCE = 1.3  # times the way from the median to the 5% or 95% point, beyond that point
-_TIES = 0.08  # the chance that two rows agree, from which a lopsided variable is discrete
+_TIES = 0.1  # the chance that two rows agree, from which a lopsided variable is discrete
 _MOST_REDRAWN = 1000  # rows, beyond which a hidden cause is drawn only once
 _MANY_VALUES = 20  # distinct ones, from which a variable is taken to be measured
 _PILE = 0.03  # of the rows: so many at one end, where other values hardly repeat, are censored

@@ -54,15 +54,14 @@ def choose_transforms(model: Model, graph: ParentLists, variables: Indices) -> i
         versions = np.array([record, *(option(record) for option in options)])
         scores = np.array([0, *(option.log_slope(record).sum() for option in options)])
         scores -= len(rows) * np.log(standardise(versions)[1])
-        if table.discrete[variable]:  # it has no density, and its spread grows with its mean
-            scores[:], scores[0] = 0, -np.inf
+        scores *= not table.discrete[variable]  # it has no density, so only straightness counts
         scores += _fit_versions(
             model, graph, variable, children[parents == variable], rows, versions
         )
         others = len(table.transforms) - bool(current)
         scores[1:] -= (
             _PRICE
-            + _LEAST_GAIN * len(rows)
+            + _LEAST_GAIN * len(rows) * (not table.discrete[variable])
             + max(np.log((table.observed - others) / (others + 0.3)), 0)
         )
         if (best := [None, *options][np.nanargmax(scores)]) != current:

@@ -109,7 +109,7 @@ def discover(
     if isinstance(knowledge, str | Path):
         knowledge = read_knowledge(knowledge)
     reference = None if truth is None else true_graph(truth, names, notes)
-    roots = np.asarray(~(knowledge or Knowledge()).constraints(names).allowed.any(axis=1))
+    known = (knowledge or Knowledge()).constraints(names)
     prepare(method, progress)
     check_method(method, knowledge)
     settings = {
@@ -126,7 +126,7 @@ def discover(
         estimate, fitted, confidence = fit(
             method, table, knowledge, resamples, seed, jobs, progress
         )
-        graph = FoundGraph(fitted, assess(fitted, table.derived, roots, method.lags is None), table)
+        graph = FoundGraph(fitted, assess(fitted, table.derived, known, method.lags is None), table)
         cells = set_aside(table, fitted)
         notes += model_notes(fitted, cells, str(table.places.name))
         edges, scored, scores = graph.edges, None, None

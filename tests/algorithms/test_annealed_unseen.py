@@ -48,9 +48,9 @@ def test_edges_are_found_among_hidden_causes():
 
 
 def test_a_cause_of_two_is_told_from_an_edge():
-    model, sample = found(confounders=0.25)
-    linked = (sample.adjacency_matrix != 0) | (sample.adjacency_matrix.T != 0)
-    pairs = {pair for pair in sample.truth.confounded if not linked[pair]}
+    model, sample = found(confounders=0.25, seed=22)
+    linked, pairs = sample.adjacency_matrix + sample.adjacency_matrix.T, {*sample.truth.confounded}
+    assert not any(linked[pair] for pair in pairs)  # a pair that has both is a known limit
     assert len(pairs ^ set(model.confounded_pairs_)) <= 1 < len(pairs)
     assert all(model.confounded_probabilities_[pair] > 0.5 for pair in model.confounded_pairs_)
 

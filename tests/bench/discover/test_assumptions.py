@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from bench.algorithms import InContext, assess
+from bench.algorithms import InContext, Knowledge, assess
 from bench.discover import discover
 from bench.discover.assumptions import CHECKS, checks_of
 from bench.networks import load, simulate
@@ -30,7 +30,7 @@ class Told:
 def checked(X, edges=CHAIN):
     table = from_frame(pd.DataFrame(X, columns=list("abcdefghijklmnopqrst"[: len(edges)])))
     fitted = InContext(Told(edges), lags=0).fit(table.frame).fit_
-    judged = assess(fitted, table.derived, np.zeros(len(edges), bool))
+    judged = assess(fitted, table.derived, Knowledge().constraints(range(len(edges))))
     failed = {name: outcome for name, outcome in judged.outcomes.items() if outcome.findings}
     return checks_of(judged), {CHECKS[name].title: failed[name].touched for name in failed}
 
@@ -139,3 +139,9 @@ def test_a_curve_directs_an_edge_although_the_noise_is_gaussian():
     table = pd.DataFrame({"a": cause, "b": effect, "c": other, "d": np.abs(other) * 2 + more / 2})
     edges = discover(table, jobs=1).edges
     assert sorted(edges["source"] + edges["target"]) == ["ab", "cd"] and edges["sure"].all()
+
+
+def test_knowledge_directs_an_edge_although_the_noise_is_gaussian():
+    table = pd.DataFrame(chain(np.random.default_rng(2).normal(size=(500, 2))), columns=["a", "b"])
+    assert not discover(table, jobs=1).edges["sure"].any()
+    assert discover(table, knowledge=Knowledge(tiers=[["a"], ["b"]]), jobs=1).edges["sure"].all()
