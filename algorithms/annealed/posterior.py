@@ -98,8 +98,11 @@ def infer(
     model, links = first.model, Links.of(first.edges, first.model.p)
     fitted = FittedGraph(model, likeliest_graph(model, links))
     misfits, p = doubts(fitted), model.table.observed
-    unsettled = model.has_unseen and first.posterior.disagreement > search.tolerance
-    if unsettled or misfits.sum() > _MISFIT_SHARE * (len(misfits) + 1):
+    if model.has_unseen:  # whose Gaussian draws leave the noises a little dependent
+        doubtful = first.posterior.disagreement > search.tolerance
+    else:
+        doubtful = misfits.sum() > _MISFIT_SHARE * (len(misfits) + 1)
+    if doubtful:
         # Bagging (Huggins and Miller 2023): what a wrong model is sure of changes with the rows.
         bags = [
             bag for _ in range(_BAGS) if (bag := _of_some_rows(search, model.table, constraints))

@@ -54,7 +54,7 @@ def search(
     # Further sources always add some negentropy, so they must pay by the second moments too.
     found[1:] = [each for each in found[1:] if lead(each, without) > 0]
     if lead(_best(found), found[0]) < _OUT_OF_REACH:
-        found[0] = improve(descent, found[0])[0]
+        found[0] = _with_pairs(descent, found[0], rng)
     if random_start := afresh is _best(found):
         found.append(_with_causes(descent, empty, found[0].score, rng))
     found.remove(best := _best(found))
@@ -70,6 +70,16 @@ def search(
 
 def _best(solutions: list[Solution]) -> Solution:
     return max(solutions, key=lambda each: each.score)
+
+
+def _with_pairs(descent: Descent, start: Solution, rng: np.random.Generator) -> Solution:
+    found = improve(descent, start)[0]
+    for _ in range(_MOST_ROUNDS * int(descent.likelihood.terms(found.vector).shared.any())):
+        again = descent.descend(Solution(-np.inf, found.vector, found.evidence), _PAIRS, rng)
+        if (again := improve(descent, again)[0]).score < found.score + _PROGRESS:
+            break
+        found = again
+    return found
 
 
 def _with_blur(descent: Descent, start: Floats, rng: np.random.Generator) -> Solution:
