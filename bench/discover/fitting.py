@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from ..algorithms import ExtendedFit, Knowledge
 from ..errors import InputError
-from ..methods.estimates import Estimate, Matrix
+from ..methods.estimates import Estimate
 from ..methods.in_context import TableRows
 from ..methods.method import FitError, Method
 from ..tables import Table
@@ -24,12 +24,10 @@ _WORTH_WORKERS = 8.0  # seconds of bootstrap fits; less than this would go on st
 
 @dataclass(frozen=True)
 class Confidence:
-    """`values[i, j]` belongs to j → i and `links[i, j]` to either way; NaN if not measured."""
+    """Where the fit's probabilities come from, and how many bootstrap fits failed."""
 
-    values: Matrix
-    links: Matrix
     meaning: str
-    failures: int = 0
+    failures: int
 
 
 def check_method(method: Method, knowledge: object) -> None:
@@ -91,7 +89,7 @@ def fit(
         meaning = f"the share of {resamples:,} bootstrap fits that agree"
         meaning += ", each on blocks of successive rows" * bool(fitted.table.depth)
         meaning += f"; {len(failed):,} of them failed, and count as having no edges" * bool(failed)
-    return estimate, fitted, Confidence(fitted.probabilities, fitted.links, meaning, len(failed))
+    return estimate, fitted, Confidence(meaning, len(failed))
 
 
 def _check_honoured(method: Method, fitted: ExtendedFit) -> None:

@@ -174,7 +174,8 @@ def test_knowledge_holds_in_the_graph_and_in_every_resample(table):
     knowledge = Knowledge(required=[("a", "d")], forbidden=[("b", "c")])
     found = discover(table, algorithm="pairwise", knowledge=knowledge, resamples=10)
     assert by_pair(found.edges, "confidence")["ad"] == 1
-    assert found.weights[2, 1] == found.confidence.values[2, 1] == 0
+    assert found.weights[2, 1] == 0
+    assert found.confidences.query("source == 'b' and target == 'c'").empty
 
 
 @pytest.mark.parametrize(
