@@ -23,7 +23,7 @@ from ..tables import read_table as read_table
 from ..workers.table_fits import prepare
 from .assumptions import checks_of
 from .draws import Flags
-from .edges import FoundGraph, model_notes, set_aside
+from .edges import FoundGraph, model_notes
 from .fitting import check_method, fit
 from .knowledge_file import read_knowledge
 from .result import Discovery
@@ -127,16 +127,13 @@ def discover(
             method, table, knowledge, resamples, seed, jobs, progress
         )
         graph = FoundGraph(fitted, assess(fitted, table.derived, known, method.lags is None), table)
-        cells = set_aside(table, fitted)
-        notes += model_notes(fitted, cells, str(table.places.name))
+        notes += model_notes(graph)
         edges, scored, scores = graph.edges, None, None
         if reference is not None:
             edges, scored, scores = _against(reference, graph, estimate.order)
         found = Discovery(
-            rows=len(table.frame),
-            method=MethodInfo(method.name, method.label, graph.fitted.partly_directed),
+            method=MethodInfo(method.name, method.label, fitted.partly_directed),
             edges=edges,
-            set_aside=cells,
             checks=checks_of(graph.assessment),
             notes=notes,
             settings=settings,

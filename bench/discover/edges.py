@@ -119,6 +119,19 @@ class FoundGraph:
         )
 
     @cached_property
+    def set_aside(self) -> pd.DataFrame:
+        """The cells that the model treated as errors. `row` is the line of a text file or sheet."""
+        table, fitted = self.given, self.fitted
+        flags = fitted.said.get("set_aside_", np.zeros((0, 0), bool))
+        rows, variables = np.nonzero(flags[:, : fitted.table.variables])
+        rows, columns = fitted.table.line.order[rows], fitted.table.owners[variables]
+        values, frame = np.empty(len(rows), object), table.with_gaps
+        for column in np.unique(columns):
+            values[columns == column] = frame.iloc[:, column].to_numpy()[rows[columns == column]]
+        cells = {"row": table.places[rows], "column": table.frame.columns[columns], "value": values}
+        return pd.DataFrame(cells).infer_objects()  # an outcome's cells may be words
+
+    @cached_property
     def levels(self) -> pd.DataFrame:
         table, weights = self.fitted.table, self.terms.weights
         at = targets, sources = np.nonzero((weights != 0) & table.is_category & (table.owners >= 0))
@@ -263,24 +276,13 @@ def _ranked(edges: pd.DataFrame) -> pd.DataFrame:
     return edges.take(list(first.values())).reset_index(drop=True)
 
 
-def set_aside(table: Table, fitted: ExtendedFit) -> pd.DataFrame:
-    """The cells that the model treated as errors. `row` is the line of a text file or sheet."""
-    flags = fitted.said.get("set_aside_", np.zeros((0, 0), bool))
-    rows, variables = np.nonzero(flags[:, : fitted.table.variables])
-    rows, columns = fitted.table.line.order[rows], fitted.table.owners[variables]
-    values, frame = np.empty(len(rows), object), table.with_gaps
-    for column in np.unique(columns):
-        values[columns == column] = frame.iloc[:, column].to_numpy()[rows[columns == column]]
-    cells = {"row": table.places[rows], "column": table.frame.columns[columns], "value": values}
-    return pd.DataFrame(cells).infer_objects()  # an outcome's cells may be words
-
-
 def cell(value: float | str) -> str:
     return value if isinstance(value, str) else f"{value:.6g}"
 
 
-def model_notes(fitted: ExtendedFit, cells: pd.DataFrame, place: str) -> list[str]:
+def model_notes(graph: FoundGraph) -> list[str]:
     """What the model did to the data, beyond fitting straight lines."""
+    fitted, cells, place = graph.fitted, graph.set_aside, graph.given.places.name
     names, notes = fitted.table.names, list(fitted.table.notes)
     if fitted.is_unweighted:
         notes.append("The method gives no weights, so they are fitted by least squares.")

@@ -79,10 +79,8 @@ class Discovery:
     ((11, 11), 0)
     """
 
-    rows: int
     method: MethodInfo
     edges: pd.DataFrame
-    set_aside: pd.DataFrame
     checks: list[Check]
     notes: list[str]
     settings: dict[str, Any]
@@ -97,6 +95,14 @@ class Discovery:
     @property
     def names(self) -> list[str]:
         return self._graph.names
+
+    @property
+    def rows(self) -> int:
+        return len(self._graph.given.frame)
+
+    @property
+    def set_aside(self) -> pd.DataFrame:
+        return self._graph.set_aside
 
     @property
     def lags(self) -> int:
