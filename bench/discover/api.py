@@ -28,8 +28,6 @@ from .fitting import check_method, fit
 from .knowledge_file import read_knowledge
 from .result import Discovery
 
-Lags = int | Literal["auto"] | None
-
 
 def discover(
     data: Any,
@@ -40,7 +38,7 @@ def discover(
     config_dir: str | Path | None = None,
     knowledge: Knowledge | str | Path | None = None,
     truth: Any = None,
-    lags: Lags = None,
+    lags: int | Literal["auto"] | None = None,
     resamples: int = 100,
     seed: int = 0,
     jobs: int = -1,
@@ -96,11 +94,12 @@ def discover(
       source target  weight  sure
     0   dose  level     2.0  True
     """
-    _check_numbers(lags, resamples, seed, jobs)
+    _check_numbers(resamples, seed, jobs)
     table = _table(data, table_options)
     names, notes = list(table.frame.columns), list(table.notes)
     method = _method(algorithm, config_dir, params)
-    method = method if lags is None else method.with_lags(lags if lags == "auto" else int(lags))
+    if lags is not None:
+        method = method.with_lags(int(lags) if isinstance(lags, Integral) else lags)
     outputs = None if out is None else Outputs(Path(out).expanduser(), kind="discover")
     if outputs:
         from .outputs import check_folder, write_files  # drawing takes long to import
@@ -150,9 +149,7 @@ def discover(
     return found
 
 
-def _check_numbers(lags: Lags, resamples: int, seed: int, jobs: int) -> None:
-    if lags not in ("auto", None) and not (isinstance(lags, Integral) and int(lags) >= 0):
-        raise InputError(f"The number of lags must be 0 or more, or 'auto', not {lags!r}.")
+def _check_numbers(resamples: int, seed: int, jobs: int) -> None:
     if resamples < 0:
         raise InputError(f"The number of resamples must be 0 or more, not {resamples}.")
     if not 0 <= seed < 2**32:
