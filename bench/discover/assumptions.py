@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..algorithms import Assessment
-from ..tables.columns import derivation
 from ..tables.wording import listed, quoted
 
 
@@ -71,7 +70,7 @@ CHECKS = {
     ),
     "derived": _Wording(
         "No computed columns",
-        derivation,
+        lambda name, sources: f"{name!r} is computed from {quoted(sources)}",
         "But for rounding, {}. Such a column has no noise of its own, so the data cannot say "
         "which of them is the effect.",
         "Leave the computed columns out with --exclude.",

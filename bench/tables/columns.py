@@ -114,8 +114,9 @@ def checked(
     kept, on_rows = _rows_to_keep(_of_kind(columns, *_VARIABLES), places, drop_incomplete)
     if (rows := int(kept.sum())) < MIN_ROWS and len(_of_kind(columns, *_VARIABLES)) > 1:
         raise InputError(f"It has {counted(rows, 'complete row')}; {MIN_ROWS} are needed.")
-    for name, values in _of_kind(columns, *_VARIABLES).items() if not kept.all() else ():
-        columns[name] = _judged(columns[name]._replace(values=values[kept]), places[kept])
+    if not kept.all():
+        for name, values in _of_kind(columns, *_VARIABLES).items():
+            columns[name] = _judged(columns[name]._replace(values=values[kept]), places[kept])
     frame = pd.DataFrame(_of_kind(columns, *_VARIABLES))
     exact, near = _derived(frame) if frame.shape[1] > 1 else ({}, {})
     for name, sources in exact.items():
@@ -149,10 +150,6 @@ def _rows_to_keep(
     if drop_incomplete:
         return ~skipped & ~incomplete, [*notes, f"Dropped {rows} with missing cells: {where}."]
     return ~skipped, [*notes, f"Cells are missing in {rows}: {where}."]
-
-
-def derivation(name: str, sources: list[str]) -> str:
-    return f"{name!r} is computed from {quoted(sources)}"
 
 
 def _of_kind(columns: dict[str, Column], *kinds: str) -> dict[str, Floats]:
@@ -212,14 +209,12 @@ def _derived(frame: pd.DataFrame) -> tuple[dict[str, list[str]], dict[str, list[
     for category in frame.columns.drop(numbers.columns):
         codes = frame[category].cat.codes.to_numpy()
         _, first, inverse = np.unique(codes, return_index=True, return_inverse=True)
+        if category in exact or len(first) >= len(codes) / 2:
+            continue
         leader = first[inverse]
-        for name in (
-            frame.columns.drop([category, *exact], errors="ignore")
-            if len(first) < len(codes) / 2
-            else []
-        ):
+        for name in frame.columns.drop([category, *exact]):
             values = frame[name].to_numpy() if name in names else frame[name].cat.codes.to_numpy()
-            if category not in exact and (values == values[leader]).all():
+            if (values == values[leader]).all():
                 same = len(np.unique(values)) == len(first)
                 (exact if same else near)[name] = [category]
     return exact, {name: on for name, on in near.items() if not exact.keys() & {name, *on}}
