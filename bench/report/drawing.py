@@ -125,9 +125,8 @@ def draw(nodes: Sequence[Node], edges: list[Edge], legend: Sequence[str] | None 
     return Drawing(list(nodes), edges, layout, keys, width, height)
 
 
-def draw_graph(graph: Graph | NDArray[Any], names: Sequence[str]) -> Drawing:
+def draw_graph(graph: Graph, names: Sequence[str]) -> Drawing:
     """Every edge between two columns alike, in the order of `Graph.edges`, with any lag."""
-    graph = graph if isinstance(graph, Graph) else Graph.from_matrix(graph)
     edges = [
         Edge(source, target, tag=f"lag {lag}" if lag else "")
         for source, target, lag, _ in graph.without_own_past().edges.tolist()

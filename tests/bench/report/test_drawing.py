@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from bench.networks import simulate
+from bench.networks import Graph, simulate
 from bench.report.drawing import Edge, draw, draw_difference, draw_graph, labelled
 from bench.report.figures.graph import save_drawing
 
@@ -32,7 +32,9 @@ def assert_clear(drawing):
 @pytest.mark.parametrize("network", ["barley", "hepar2", "er-70-12"])
 def test_edges_point_right_and_run_behind_no_box(network):
     _, weights, names = simulate(network, 5)
-    drawing = draw_graph(weights, [name * (1 + k % 5) for k, name in enumerate(names)])
+    drawing = draw_graph(
+        Graph.from_matrix(weights), [name * (1 + k % 5) for k, name in enumerate(names)]
+    )
     assert [[edge.target, edge.source] for edge in drawing.edges] == np.argwhere(weights).tolist()
     assert all(route == sorted(route) for route in drawing.layout.routes)
     assert_clear(drawing)
@@ -51,7 +53,7 @@ def test_cycles_parallel_edges_and_tags_stay_apart(seed):
 
 
 def test_a_very_dense_graph_keeps_its_drawing_small_and_says_so():
-    drawing = draw_graph(np.tri(80, k=-1), list(map(str, range(80))))
+    drawing = draw_graph(Graph.from_matrix(np.tri(80, k=-1)), list(map(str, range(80))))
     assert {len(route) for route in drawing.layout.routes} == {2}
     assert not drawing.layout.avoids_boxes
 
@@ -81,7 +83,9 @@ def test_differences_are_marked():
 
 @pytest.mark.parametrize("edges", [[], [(0, 1), (1, 2), (2, 0)]])
 def test_names_stay_text_in_every_format(tmp_path, edges):
-    drawing = draw_graph(matrix(3, *edges), ["<b>&$x^$", "温度\x00", "long" * 20])
+    drawing = draw_graph(
+        Graph.from_matrix(matrix(3, *edges)), ["<b>&$x^$", "温度\x00", "long" * 20]
+    )
     save_drawing(drawing, [tmp_path / "graph.png", tmp_path / "graph.pdf"])
     lines = [line.text for line in ElementTree.fromstring(drawing.svg()).findall(".//{*}tspan")]
     assert lines[:3] == ["<b>&$x^$", "温度", "long" * 5 + "…"]
@@ -94,7 +98,8 @@ def test_names_stay_text_in_every_format(tmp_path, edges):
 def test_a_picture_says_when_its_font_lacks_letters(tmp_path):
     warned = []
     for names in (["Größe", "Вес"], ["Größe", "\U00013000"]):  # an Egyptian hieroglyph
-        lacking = save_drawing(draw_graph(matrix(2, (0, 1)), names), [tmp_path / "graph.png"])
+        drawing = draw_graph(Graph.from_matrix(matrix(2, (0, 1))), names)
+        lacking = save_drawing(drawing, [tmp_path / "graph.png"])
         with Image.open(tmp_path / "graph.png") as image:
             red, _, blue = np.moveaxis(np.array(image.convert("RGB"), int), 2, 0)
         warned.append((lacking, bool((red - blue > 100).any())))
