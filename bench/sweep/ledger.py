@@ -53,10 +53,8 @@ class Ledger:
                 if (method := fit.method_key) not in valid:
                     valid[method] = self._valid_inputs(fit, store)
                 found = None
-                if (
-                    valid[method] and method not in trust.ignored
-                ):  # or the data need not be drawn yet
-                    drawn = drawn or self._data.take(key)
+                if valid[method] and method not in trust.ignored:
+                    drawn = drawn or self._data.take(key)  # only now, as drawing takes time
                     found = store.settled_fit(self._data.keys[key], method, valid[method])
                 if found:
                     self.members.append(Member(position, key, fit.algorithm, found))
