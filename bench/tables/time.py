@@ -138,7 +138,7 @@ def _calendars(whole: dict[str, Floats], times: Times, dated: Times) -> tuple[Ti
 
     found: dict[Any, list[Floats]] = {names: list(values.values())} if len(names) > 1 else {}
     seconds = dict.fromkeys(found, elapsed(values))
-    clock = {part: values[part] for part in ("hour", "minute") if part in values}
+    clock = {part: values[part] for part in values if SECONDS[part] < _DAY}
     for key, time in times.items() if clock else ():
         days = np.unique_inverse(time).inverse_indices.astype(float)
         found[*key, *names] = [days, *clock.values()]
