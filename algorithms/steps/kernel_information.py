@@ -4,6 +4,8 @@ A Gaussian kernel is the overlap of two Gaussian bumps, so bumps on a grid are f
 inner products give the kernel matrix to 1e-4. Some 15 of them replace n × n matrices.
 """
 
+import math
+
 import numpy as np
 
 from ..arrays import Floats, Indices, Mask, Singles
@@ -79,7 +81,7 @@ def _features(values: Singles, n: int) -> Singles:
     for bump in range(count):
         for start in range(0, values.shape[1], WIDTH):
             distance = load(values, 0, start) - (first + bump * _SPACING)
-            store(features, bump, start, exp2(distance * distance * -np.log2(np.e)) * _HEIGHT)
+            store(features, bump, start, exp2(distance * distance * -np.log2(math.e)) * _HEIGHT)
     return features
 
 
