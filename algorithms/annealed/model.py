@@ -86,7 +86,8 @@ class Model:
         edges = 2 * len(graphs) + sum(graph.sizes.sum() for graph in graphs)
         self.curved_share = min(sum(len(self.curved_edges(fit)[0]) for fit in fits) / edges, 0.5)
         self.spreading_share = min(sum(np.count_nonzero(fit.rates) for fit in fits) / edges, 0.5)
-        approximate = max(self.curved_share + self.spreading_share, self.has_unseen / 4)
+        inexact = self.has_unseen or (self.design.discrete & ~self.design.binary).any()
+        approximate = max(self.curved_share + self.spreading_share, inexact / 4)
         self.prior = self.prior._replace(faint=_FAINT * np.sqrt(approximate))
 
     def offer_terms(self, variables: Indices, products: Indices) -> None:

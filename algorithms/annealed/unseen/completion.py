@@ -53,7 +53,7 @@ def explain_unseen(fitted: FittedGraph, rng: np.random.Generator) -> Unseen | No
     found = search(linear.descent, linear.plain(), guess, rng)
     # The linear model has no spreads, which explain some of what a hidden cause would.
     even = fit_families(model.design, model.prices()._replace(spread=np.inf), *fitted.graph)
-    spreads = float(fitted.fits.scores.sum() - even.scores.sum())
+    spreads = float(fitted.fits.scores.sum() - even.scores.sum()) * linear.descent.rows / n
     entry = _ENTRY * (linear.likelihood.lags + 1)  # each lag is another chance to fit a flaw
     gain = min(found.gain - spreads - entry, found.gaussian_gain)
     return _with_linear(model, linear, found, gain, rng)

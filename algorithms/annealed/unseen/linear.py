@@ -13,6 +13,7 @@ from .factors import Factors, cause_price, noises_of
 from .likelihood import Likelihood
 
 MOST_CAUSES = 8  # of many variables each
+_TELLING_ROWS = 4000  # further ones sharpen the estimates, but must not make a slight misfit count
 _STRONG_BEND = 0.3  # times the noise's scale; something unseen can bend a relation less
 
 
@@ -37,10 +38,9 @@ class Linear:
         reaches = closure(edges)
         before = reaches[curved] & (curved[:, None] != np.arange(model.p))
         allowed = rules.allowed & ~(before.T @ reaches[:, curved].T)
-        weight = occam_factor(model.table.n) + model.prior.faint_price
-        self.descent = Descent(
-            self.likelihood, model.table.n, self.likelihood.zeros(), cause_price(p)
-        )
+        rows = min(model.table.n, _TELLING_ROWS)
+        weight = occam_factor(rows) + model.prior._replace(n=rows).faint_price
+        self.descent = Descent(self.likelihood, rows, self.likelihood.zeros(), cause_price(p))
         prices = self.likelihood.terms(self.descent.prices)
         edge = max(weight + model.prior.log_odds_against(), weight)
         prices.weights[:] = np.where(np.hstack([allowed[grid], curves]), edge, np.inf)
