@@ -52,7 +52,7 @@ class Dependence:
 
     def on_each_other(self) -> tuple[Floats, Floats]:
         """χ² and its freedom for each pair of noises, without the z that the weights would move."""
-        terms, present = self.of_noise, self.of_noise.any(axis=2)
+        terms, present = self.of_noise, np.asarray(self.of_noise.any(axis=2))
         degrees = [(0, 0)] + [(a, b) for a in range(1, DEGREE) for b in range(1, DEGREE)]
         squares, freedom = np.zeros((2, len(terms), len(terms)))
         for a, b in degrees:
