@@ -54,7 +54,7 @@ def assess(
     `time_ignored` says that nobody decided whether the rows are a series.
     """
     table, m, edges = fit.table, fit.table.variables, fit.edges
-    roots, owners = ~known.allowed.any(axis=1), table.owners[:m]
+    roots, owners = ~np.asarray(known.allowed.any(axis=1)), table.owners[:m]
     reversible = (known.allowed.T & ~known.precedes)[np.ix_(owners, owners)]
     outcomes = check(fit, derived, reversible, time_ignored)
     unordered = (table.lags > 0) & table.presumed
