@@ -35,4 +35,5 @@ from .pairwise import PairwiseLiNGAM as PairwiseLiNGAM
 from .redundancy import NO_NOISE as NO_NOISE
 from .redundancy import redundant_columns as redundant_columns
 from .s2 import S2LiNGAM as S2LiNGAM
+from .tags import allows_nan as allows_nan
 from .warm_up import prepare as prepare

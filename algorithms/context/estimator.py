@@ -13,6 +13,7 @@ from sklearn.base import BaseEstimator
 from ..arrays import Floats
 from ..data import DataError
 from ..knowledge import Knowledge
+from ..tags import allows_nan
 from .categories import Role, roles_in
 from .fit import ExtendedFit
 from .regression import residuals_on
@@ -185,15 +186,11 @@ class InContext(BaseEstimator):  # type: ignore[misc]
     def _describe(self, fit: ExtendedFit) -> None:
         table, m = fit.table, fit.table.variables
         p, owners = len(table.sources), table.owners[:m].tolist()
-        self.adjacency_matrices_ = table.by_lag(fit.found)
+        self.adjacency_matrices_ = table.by_lag(fit.found, "weight")
         self.adjacency_matrix_ = self.adjacency_matrices_[0]
-        chances = None if np.isnan(fit.probabilities[0, 0]) else table.by_lag(fit.probabilities)
-        for edge in table.own_past:
-            at = edge.lag, owners[edge.variable], owners[edge.variable]
-            self.adjacency_matrices_[at] = edge.weight
-            if chances is not None:
-                chances[at] = edge.probability
-        self.edge_probabilities_ = chances
+        self.edge_probabilities_ = None
+        if not np.isnan(fit.probabilities[0, 0]):
+            self.edge_probabilities_ = table.by_lag(fit.probabilities, "probability")
         self.causal_order_ = order = getattr(self.estimator_, "causal_order_", None)
         if order is not None:
             self.causal_order_ = sorted({*range(p)} - {*owners}) + [
@@ -205,13 +202,6 @@ class InContext(BaseEstimator):  # type: ignore[misc]
             self.confounded_probabilities_ = np.zeros((p, p))
             self.confounded_probabilities_[np.ix_(owners, owners)] = fit.confounded_probabilities
         self.notes_ = list(table.notes)
-
-
-def allows_nan(model: Any) -> bool:
-    """scikit-learn's tag, or else an attribute of that name."""
-    if hasattr(model, "__sklearn_tags__"):
-        return bool(model.__sklearn_tags__().input_tags.allow_nan)
-    return bool(getattr(model, "allow_nan", False))
 
 
 @lru_cache

@@ -81,16 +81,22 @@ class ExtendedTable:
         rules = Constraints(allowed, required, precedes | required)
         return Layout(m, self.variable_of, self.lags, rules, self.line.runs if self.depth else None)
 
-    def by_lag(self, matrix: Floats) -> Floats:
-        """From variables × columns to lags × given columns × given columns."""
+    def by_lag(self, matrix: Floats, own: Literal["weight", "probability"]) -> Floats:
+        """From variables × columns to lags × given columns × given columns.
+
+        `own` names what is entered for the edges from a column's own past.
+        """
         m, p = self.variables, len(self.sources)
         matrices, targets = np.zeros((self.depth + 1, p, p)), self.owners[:m, None]
         if len(self.names) == m == p:
             matrices[0] = matrix
-            return matrices
-        plain, shown = ~self.is_category, self.is_category & (self.owners >= 0)
-        matrices[self.lags[plain], targets, self.owners[plain]] = matrix[:, plain]
-        np.maximum.at(matrices[0], (targets, self.owners[shown]), abs(matrix[:, shown]))
+        else:
+            plain, shown = ~self.is_category, self.is_category & (self.owners >= 0)
+            matrices[self.lags[plain], targets, self.owners[plain]] = matrix[:, plain]
+            np.maximum.at(matrices[0], (targets, self.owners[shown]), abs(matrix[:, shown]))
+        for edge in self.own_past:
+            column = self.owners[edge.variable]
+            matrices[edge.lag, column, column] = getattr(edge, own)
         return matrices
 
     def with_earlier_rows(self, depth: int) -> "ExtendedTable":

@@ -102,12 +102,9 @@ class FoundGraph:
     @cached_property
     def confidences(self) -> pd.DataFrame:
         fitted, table = self.fitted, self.fitted.table
-        chances = table.by_lag(fitted.probabilities)
-        links = table.by_lag(fitted.links)
+        chances = table.by_lag(fitted.probabilities, "probability")
+        links = table.by_lag(fitted.links, "probability")
         links[0] = np.maximum(links[0], links[0].T)
-        for past in table.own_past:
-            own = past.lag, table.owners[past.variable], table.owners[past.variable]
-            chances[own] = links[own] = past.probability
         possible = chances != 0  # most pairs of a large table are never joined
         np.fill_diagonal(possible[0], False)
         ranked = np.flatnonzero(possible)[np.argsort(-chances[possible], kind="stable")]

@@ -6,6 +6,7 @@ import random
 import sys
 import traceback
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, partial
@@ -15,6 +16,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from .. import algorithms
 from ..config.method_settings import Catalogue
 from ..config.schema import MethodSettings
 from ..errors import InputError, unknown
@@ -345,9 +347,7 @@ def _parameters(code: Any) -> dict[str, inspect.Parameter]:
 
 
 def _allows_nan(code: Any, params: Mapping[str, Any]) -> bool:
-    """scikit-learn's tag, or for other code an attribute of that name."""
-    try:
-        model = code(**params) if hasattr(code, "__sklearn_tags__") and callable(code) else code
-        return bool(model.__sklearn_tags__().input_tags.allow_nan)
-    except Exception:
-        return bool(getattr(code, "allow_nan", False))
+    if hasattr(code, "__sklearn_tags__") and callable(code):
+        with suppress(Exception):  # the fit reports bad parameters
+            code = code(**params)
+    return bool(algorithms.allows_nan(code))
