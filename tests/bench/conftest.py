@@ -41,6 +41,17 @@ def stalls(X):
 '''
 
 
+METHOD = """
+import glob, importlib, json, multiprocessing, os, pathlib, random, subprocess, sys
+import mine, numpy as np
+{top}
+def f(X):
+    mine.log("f")
+    {inside}
+    return np.tril(np.full((8, 8), W), -1)
+"""
+
+
 class Project:
     """A user's working folder, with mine.py in it."""
 
@@ -51,6 +62,10 @@ class Project:
     def write(self, name, text):
         (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
         (self.folder / name).write_text(text, encoding="utf-8")
+
+    def write_method(self, name, top, inside):
+        """A function `f` whose edges have the weight `W`, which `top` or `inside` must set."""
+        return self.write(name, METHOD.format(top=top, inside=inside))
 
     def edit(self, name, old, new):
         text = (self.folder / name).read_text(encoding="utf-8")

@@ -8,15 +8,6 @@ import pytest
 
 from bench.methods import inputs
 
-METHOD = """
-import importlib, multiprocessing, os, pathlib, subprocess, sys
-import mine, numpy as np
-{top}
-def f(X):
-    mine.log("f")
-    {inside}
-    return np.tril(np.full((8, 8), W), -1)
-"""
 IN_CHILD = "def read(_):\n    import helper\n    return helper.W"
 
 
@@ -48,7 +39,7 @@ def edit_unnoticed(file, text):
     ],
 )
 def test_an_edited_input_is_never_answered_from_old_fits(project, capsys, top, inside, helper):
-    project.write("lib/m.py", METHOD.format(top=top, inside=inside))
+    project.write_method("lib/m.py", top=top, inside=inside)
     project.write("pkg/__init__.py", "__all__ = ['part']")
     project.write(helper, "W = 0")
     if helper.endswith(".py"):
@@ -72,7 +63,7 @@ def test_an_edited_input_is_never_answered_from_old_fits(project, capsys, top, i
     ],
 )
 def test_a_file_that_appears_counts_as_a_change(project, inside, new_file):
-    project.write("lib/m.py", METHOD.format(top="", inside=inside))
+    project.write_method("lib/m.py", top="", inside=inside)
     project.write("helper.py", "W = 0")
     assert edges(project) == [0]
     project.write(new_file, "W = 1")
@@ -82,7 +73,7 @@ def test_a_file_that_appears_counts_as_a_change(project, inside, new_file):
 def test_a_helper_edited_during_a_run_spoils_no_fit(project):
     edit = "pathlib.Path('helper.py').write_text('W = 1')"
     inside = f"if len(X) == 50: {edit}; os._exit(1)"
-    project.write("lib/m.py", METHOD.format(top="from helper import W", inside=inside))
+    project.write_method("lib/m.py", top="from helper import W", inside=inside)
     project.write("helper.py", "W = 0")
     assert edges(project, sample_sizes=[50, 60])[1] == 0  # in a new process, but as the run began
     assert edges(project, sample_sizes=[60]) == [28]
@@ -93,7 +84,7 @@ def test_what_a_method_writes_is_no_input(project):
         "open('count', 'a').write('x'); W = bool(open('count').read()); "
         "os.system('date +%N > made'); open('made').read()"
     )
-    project.write("lib/m.py", METHOD.format(top="", inside=inside))
+    project.write_method("lib/m.py", top="", inside=inside)
     edges(project, repetitions=2)
     edges(project, repetitions=2)
     assert len(project.calls()) == 2 + 1
@@ -102,12 +93,12 @@ def test_what_a_method_writes_is_no_input(project):
 def test_two_versions_of_a_method_keep_their_own_helpers(project):
     for weight in 0, 1:
         project.write(f"v{weight}/helper.py", f"W = {weight}")
-        project.write(f"v{weight}/m.py", METHOD.format(top="", inside="from helper import W"))
+        project.write_method(f"v{weight}/m.py", top="", inside="from helper import W")
     assert edges(project, algorithms={"old": "v0/m.py:f", "new": "v1/m.py:f"}) == [0, 28]
 
 
 def test_large_libraries_count_by_version_and_numpy_does_not_count(project, monkeypatch):
-    project.write("lib/m.py", METHOD.format(top="W = 0", inside="__import__('scipy')"))
+    project.write_method("lib/m.py", top="W = 0", inside="__import__('scipy')")
     edges(project, repetitions=2)
     project.calls()
     for upgraded, fits in ("numpy", 1), ("scipy", 2):

@@ -17,15 +17,6 @@ from bench.store.records import DataKey
 from bench.sweep.joining import join
 from bench.sweep.reuse import Stored, _few
 
-METHOD = """
-import glob, json, os, pathlib, random
-import mine, numpy as np
-{top}
-def f(X):
-    mine.log("f")
-    {inside}
-    return np.tril(np.full((8, 8), W), -1)
-"""
 TOOL = """
 import sys
 open("calls.log", "a").write("tool\\n")
@@ -35,7 +26,7 @@ open(sys.argv[2], "w").write("from,to\\n" + "X1,X2\\n" * bool({}))
 
 
 def method(project, inside, top=""):
-    project.write("m.py", METHOD.format(top=top, inside=inside))
+    project.write_method("m.py", top=top, inside=inside)
 
 
 def edges(project, **keys):
@@ -249,7 +240,7 @@ def test_a_cache_that_another_worker_writes_does_not_stop_the_run(project):
 def test_other_installed_code_under_one_name_is_not_joined(project, monkeypatch):
     monkeypatch.syspath_prepend(project.folder / "site-packages")
     for weight, out in enumerate("ab"):
-        project.write("site-packages/theirs.py", METHOD.format(top="", inside=f"W = {weight}"))
+        project.write_method("site-packages/theirs.py", top="", inside=f"W = {weight}")
         edges(project, out=out, algorithms=["theirs:f"], sample_sizes=[50 + weight])
     status, _, err = project.command("plot", "a", "b", "--out", "c")
     assert (status, "The package theirs, which 'f' uses," in err) == (2, True)
