@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence, Sized
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
+from textwrap import shorten
 
 import numpy as np
 
@@ -133,8 +134,10 @@ class _Columns:
                 raise DataError(f"The knowledge names {name!r}, which matches no column.")
             return found
         by_text = {str(known).lower(): known for known in self.names}
-        nearest = by_text[get_close_matches(str(name).lower(), by_text, n=1, cutoff=0)[0]]
-        raise DataError(f"The knowledge names {name!r}, not a column. Did you mean {nearest!r}?")
+        close = get_close_matches(str(name).lower(), by_text, n=1, cutoff=0.75)
+        columns = shorten(", ".join(map(repr, self.names)), 400, placeholder=" …")
+        hint = f"Did you mean {by_text[close[0]]!r}?" if close else f"The columns are {columns}."
+        raise DataError(f"The knowledge names {name!r}, not a column. {hint}")
 
     def group(self, names: Group) -> Mask:
         if isinstance(names, str) or not isinstance(names, Iterable):

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from difflib import get_close_matches
 from typing import Any
 
 from .. import networks
@@ -65,4 +64,5 @@ def true_graph(source: Any, names: Sequence[str], notes: list[str]) -> networks.
 
 
 def _with_nearest(node: str, names: list[str]) -> str:
-    return repr(node) + "".join(f" (is it {name!r}?)" for name in get_close_matches(node, names, 1))
+    close = networks.close_name(node, names)
+    return f"{node!r} (is it {close!r}?)" if close else repr(node)

@@ -54,6 +54,7 @@ def test_knowledge_holds_even_against_the_data(name, seed):
         (Knowledge(sinks=[["rain"]]), "one column's name"),
         (Knowledge(sinks=["snow*"]), "matches no column"),
         (Knowledge(forbidden=[("Rian", "wet")]), "Did you mean 'rain'"),
+        (Knowledge(forbidden=[("snow", "wet")]), "The columns are .*'rain'"),
     ],
 )
 def test_contradictions_and_unknown_names_are_refused(knowledge, message):

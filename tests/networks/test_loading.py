@@ -126,7 +126,7 @@ def test_the_sachs_table_fits_the_network_of_that_name():
     assert set(load_reference("sachs").edges) == set(load("sachs").edges)
     assert np.array_equal(load_table("sachs-pooled").X[:853], load_table("Sachs").X)
     with pytest.raises(NetworkError, match="Did you mean 'light-tunnel'"):
-        load_table("tunnel")
+        load_table("light-tunel")
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_the_default_is_the_papers_1920_fits():
         ("data.noise=[laplace,unifrom]", "Did you mean 'uniform'"),
         ("methods.s2.params.alpah=0.1", "Did you mean 'alpha'"),
         ("methods.s2.parms.alpha=0.1", "Did you mean 'params'"),
-        ("methods.s3.params.alpha=0.1", "Did you mean 's2'"),
+        ("methods.s3.params.alpha=0.1", "The choices are annealed, "),
         ("methods.ica.params.max_iter=5", "does not list 'ica'"),
         ("methods.s2.max_nodes=3", "nothing to fit"),
         ("methods.s2={requires:{module:not_there,extra:rivals}}", "pip install '.[rivals]'"),
