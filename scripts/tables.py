@@ -5,14 +5,18 @@ A table stands between `<!-- table: NAME -->` and `<!-- end -->` in a Markdown f
 
 import re
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from math import isinf, isnan
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 import yaml
 
 from bench.analysis import error_ratios, judge_claims, shared_scores, summarise
+from bench.analysis.graph_scores import SCORES
+from bench.analysis.paired import interval_text
 from bench.analysis.readings import FACTORS, conclusion, judge_readings
 from bench.analysis.scores import FAILED
 from bench.config.conf_files import PUBLISHED
@@ -45,12 +49,22 @@ def markdown(rows: pd.DataFrame, align: str = "--:") -> str:
 
 
 def means(fits: pd.DataFrame, by: Sequence[str], digits: int = 2) -> pd.DataFrame:
-    """A summary whose `text` is the mean F1 with its 95% margin, where it has one."""
+    """A summary whose `text` is the mean F1 with its 95% interval, where it has one."""
     summary = summarise(fits, by, ["f1", "seconds"])
-    number = f"{{:.{digits}f}}".format
-    margin = summary[["f1_low", "f1_high"]].sub(summary["f1"], axis=0).abs().max(axis=1)
-    margins = margin.map(lambda value: f" ±{number(value)}" if pd.notna(value) else "")
-    return summary.assign(text=summary["f1"].map(number).where(summary["fits"] > 0) + margins)
+    text = [
+        f"{mean:.{digits}f} {interval_text(mean, low, high, SCORES['f1'], digits)}".strip()
+        for mean, low, high in summary[["f1", "f1_low", "f1_high"]].to_numpy()
+    ]
+    return summary.assign(text=pd.Series(text).where(summary["fits"] > 0))
+
+
+def ratio_text(ratio: Mapping[str, Any]) -> str:
+    """A row of `error_ratios`, with its 95% interval."""
+    if ratio["rival_f1"] == 1:
+        return "neither errs" if ratio["f1"] == 1 else "the rival never errs"
+    high = "no limit" if isinf(ratio["high"]) else f"{ratio['high']:.2f}"
+    interval = "" if isnan(ratio["low"]) else f" [{ratio['low']:.2f}, {high}]"
+    return f"{ratio['error_ratio']:.2f}{interval}"
 
 
 def side_by_side(summary: pd.DataFrame, column: str, cell: str = "text") -> pd.DataFrame:
@@ -199,7 +213,7 @@ def robustness() -> str:
                 f"Best rival, n = {ratio.n}": (
                     f"`{ratio.rival}` {theirs[ratio.data, ratio.n, ratio.rival]}"
                 ),
-                f"Error ratio, n = {ratio.n}": f"{ratio.error_ratio:.2f}",
+                f"Error ratio, n = {ratio.n}": ratio_text(ratio._asdict()),
             }
         )
     for data, failed in fits[fits["status"].isin(FAILED)].groupby("data")["algorithm"]:
@@ -302,12 +316,13 @@ def losses() -> str:
     rows = [
         (
             *(f"{experiment}: {lost[by[0]]}, n = {lost['n']}", f"{lost['f1']:.3f}"),
-            *(f"`{lost['rival']}` {lost['rival_f1']:.3f}", lost["data_sets"]),
+            *(f"`{lost['rival']}` {lost['rival_f1']:.3f}", ratio_text(lost), lost["data_sets"]),
         )
         for experiment, (fits, by) in settings.items()
         for lost in error_ratios(fits, OURS, by).query("error_ratio > 1").to_dict("records")
     ]
-    return markdown(pd.DataFrame(rows, columns=["Setting", f"`{OURS}`", "Best rival", "Data sets"]))
+    columns = ["Setting", f"`{OURS}`", "Best rival", "Error ratio", "Data sets"]
+    return markdown(pd.DataFrame(rows, columns=columns))
 
 
 @table

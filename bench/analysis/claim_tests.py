@@ -126,4 +126,5 @@ class Evidence:
             if repetition in self._rows[second]
         ]
         failed = sum(row["status"] != "ok" for pair in pairs for row in pair)
-        return failed, *paired_test(np.array([a[metric] - b[metric] for a, b in pairs], float))
+        differences = np.array([a[metric] - b[metric] for a, b in pairs], float)
+        return failed, *paired_test(differences, span=1)

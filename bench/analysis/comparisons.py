@@ -1,15 +1,15 @@
 """Methods compared with one another, always on the same data sets."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations
-from math import nan
+from collections.abc import Collection, Iterator, Sequence
+from math import comb, inf, nan
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr
 
-from .paired import LEVEL, Difference, holm, paired_test
+from .graph_scores import SCORES
+from .paired import LEVEL, Difference, holm, paired_test, ratio_interval
 from .scores import DATA_SET, FAILED, distinct_fits
 
 _COLUMNS = [
@@ -28,7 +28,9 @@ class Ranking(NamedTuple):
     scores: pd.DataFrame  # the rows that were ranked
 
 
-def compare_methods(scores: pd.DataFrame, metric: str = "f1") -> pd.DataFrame:
+def compare_methods(
+    scores: pd.DataFrame, metric: str = "f1", against: Collection[str] | None = None
+) -> pd.DataFrame:
     """A paired t test for each pair of methods, on the data sets where both have the score.
 
     Runs with different seeds share no data set, so nothing of theirs is paired. Subsamples of a
@@ -41,6 +43,9 @@ def compare_methods(scores: pd.DataFrame, metric: str = "f1") -> pd.DataFrame:
         Rows of scores.csv, from one run or several.
     metric : str
         The column to compare.
+    against : collection of str, optional
+        Test only the pairs that include one of these methods. ``p_holm`` still allows for all
+        pairs, so you may choose the methods by their scores.
 
     Returns
     -------
@@ -63,14 +68,18 @@ def compare_methods(scores: pd.DataFrame, metric: str = "f1") -> pd.DataFrame:
     """
     table = _applied(scores, metric)
     told = dict(zip(table["algorithm"], table["told"], strict=True))
+    span = SCORES[metric].most - SCORES[metric].least if metric in SCORES else inf
     rows = []
     for data, of_model in table.groupby("data", sort=False):
         values, failed = _side_by_side(of_model, metric)
         sizes = values.index.get_level_values("n")
         scopes = {"all": sizes > 0} | {str(n): sizes == n for n in sorted(set(sizes))}
         for n, chosen in scopes.items():
-            family = list(_pairs(values[chosen], failed[chosen], told))
-            for row, p in zip(family, holm([row["p"] for row in family]), strict=True):
+            ran = failed.columns[failed[chosen].notna().any()].tolist()
+            pairs = _pairs(ran, ran if against is None else against)
+            family = list(_tests(pairs, values[chosen], failed[chosen], told, span))
+            unseen = comb(len(ran), 2) - len(family)
+            for row, p in zip(family, holm([row["p"] for row in family], unseen), strict=True):
                 rows.append(row | {"data": data, "n": n, "p_holm": p, "metric": metric})
     return pd.DataFrame(rows, columns=_COLUMNS)
 
@@ -133,6 +142,9 @@ def error_ratios(
     DataFrame
         For each value of `by`: the ``rival`` against which the subject does worst, their
         ``data_sets``, ``f1``, ``rival_f1`` and ``error_ratio``. Below 1, the subject is ahead.
+        The ratio is infinite if only the rival is perfect, and 1 if both are. ``low`` and ``high``
+        are Fieller's 95% interval, which a perfect rival and subsamples of a real table lack.
+        ``high`` is infinite if the rival's mean error could be 0.
 
     Examples
     --------
@@ -149,12 +161,18 @@ def error_ratios(
     own = table["algorithm"] == subject
     others = table["told"] == "" if rivals is None else table["algorithm"].isin(rivals)
     paired = table[others & ~own].rename(columns={"algorithm": "rival", "f1": "rival_f1"})
-    means = (
-        paired.merge(table.loc[own, [*DATA_SET, "f1"]], on=DATA_SET)
-        .groupby([*by, "rival"], sort=False, as_index=False)
-        .agg(data_sets=("f1", "size"), f1=("f1", "mean"), rival_f1=("rival_f1", "mean"))
+    groups = paired.merge(table.loc[own, [*DATA_SET, "f1"]], on=DATA_SET).groupby(
+        [*by, "rival"], sort=False, as_index=False
     )
+    means = groups.agg(data_sets=("f1", "size"), f1=("f1", "mean"), rival_f1=("rival_f1", "mean"))
     means["error_ratio"] = ((1 - means["f1"]) / (1 - means["rival_f1"])).fillna(1)
+    ends = [
+        (nan, nan)
+        if rows["subsample"].any()
+        else ratio_interval(*(1 - rows[["f1", "rival_f1"]].to_numpy().T))
+        for _, rows in groups
+    ]
+    means[["low", "high"]] = np.reshape(ends, (-1, 2))
     worst = means.sort_values(["error_ratio", "rival_f1"], kind="stable")
     return worst.drop_duplicates(list(by), keep="last").sort_index().reset_index(drop=True)
 
@@ -201,20 +219,31 @@ def _side_by_side(table: pd.DataFrame, metric: str) -> tuple[pd.DataFrame, pd.Da
     return pd.DataFrame(sides[0], wide.index, methods), pd.DataFrame(sides[1], wide.index, methods)
 
 
-def _pairs(
-    values: pd.DataFrame, failed: pd.DataFrame, told: dict[str, str]
+def _pairs(methods: list[str], against: Collection[str]) -> list[tuple[str, str]]:
+    """Those that include a method of `against`, in the order of `methods`."""
+    chosen = [place for place, name in enumerate(methods) if name in against]
+    places = {(min(a, b), max(a, b)) for a in chosen for b in range(len(methods)) if a != b}
+    return [(methods[a], methods[b]) for a, b in sorted(places)]
+
+
+def _tests(
+    pairs: list[tuple[str, str]],
+    values: pd.DataFrame,
+    failed: pd.DataFrame,
+    told: dict[str, str],
+    span: float,
 ) -> Iterator[dict[str, Any]]:
     score = dict(zip(values.columns, values.to_numpy().T, strict=True))
     failures = dict(zip(failed.columns, failed.to_numpy().T, strict=True))
     ran = {name: ~np.isnan(column) for name, column in failures.items()}
     subsample = values.index.get_level_values("subsample").to_numpy(bool)
     described: dict[bytes, str] = {}
-    for first, second in combinations([name for name in score if ran[name].any()], 2):
+    for first, second in pairs:
         differences = score[first] - score[second]
         given, shared = ran[first] & ran[second], ~np.isnan(differences)
         if shared.tobytes() not in described:
             described[shared.tobytes()] = "all" if shared.all() else _describe(values.index[shared])
-        test = paired_test(differences)
+        test = paired_test(differences, span)
         failed_fits = [int(failures[name][given].sum()) for name in (first, second)]
         # Leaving out a failed fit that lacks the score could only flatter.
         if any(

@@ -102,7 +102,5 @@ def _line(cells: list[str]) -> str:
 
 def _cell(cell: Cell) -> str:
     mean = rf"\textbf{{{cell.text}}}" if cell.best else escape(cell.text)
-    small = (rf"$\pm${cell.margin}" if cell.margin else "") + (
-        f" {cell.defined}" if cell.defined else ""
-    )
+    small = escape(f" {cell.interval} {cell.defined}".rstrip().replace(" ±", "±"))
     return rf"{mean}{{\tiny{small}}}" if small else mean

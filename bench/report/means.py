@@ -10,13 +10,14 @@ import pandas as pd
 from ..analysis import summarise
 from ..analysis.comparisons import describe_rows
 from ..analysis.graph_scores import Score
+from ..analysis.paired import interval_text
 from .axes import along, in_order, params_text, value_text
 from .findings import Findings, network_title, networks_text, pooled_text
 
 
 class Cell(NamedTuple):
     text: str
-    margin: str = ""
+    interval: str = ""
     best: bool = False
     defined: str = ""  # how many fits have the score, if some lack it
 
@@ -151,18 +152,16 @@ def _decimals(metric: str, score: Score, largest: float) -> int:
     return 3 if score.most == 1 or metric == "weight_error" or largest < 1 else 1
 
 
-def _cell(row: dict[Any, Any], metric: str, decimals: int) -> Cell:
-    """The mean and margin of a metric in one row of a summary."""
+def _cell(row: dict[Any, Any], metric: str, score: Score, decimals: int) -> Cell:
+    """The mean and interval of a metric in one row of a summary."""
     mean, count = row[metric], row[f"{metric}_fits"]
     if isnan(mean):
         return Cell("–" if row["fits"] else "n/a")
-    # An interval is cut off at the ends of the metric's range: give its longer side.
-    margin = max(row[f"{metric}_high"] - mean, mean - row[f"{metric}_low"])
     if metric == "seconds":  # times lie orders of magnitude apart
         decimals = 4 if mean < 0.1 else 3 if mean < 1 else 1
     return Cell(
         f"{mean:.{decimals}f}",
-        "" if isnan(margin) else f"{margin:.{decimals}f}",
+        interval_text(mean, row[f"{metric}_low"], row[f"{metric}_high"], score, decimals),
         defined=f"[{count}/{row['fits']}]" if count < row["fits"] and metric != "seconds" else "",
     )
 
@@ -217,8 +216,10 @@ def _laid_out(
         for name, caption in captions.items()
     ]
     entries = [entry for row in rows for entry in row.cells]
+    intervals = {entry.interval[:1] for entry in entries}
     notes = {
-        "Mean ± half-width of the 95% interval.": any(entry.margin for entry in entries),
+        "Mean ± half-width of the 95% interval.": "±" in intervals,
+        "[a, b] The 95% interval, where it reaches the end of the score's range.": "[" in intervals,
         footnote: footnote,
         "A mean in brackets lacks some of its column's data sets, and cannot be ranked.": any(
             entry.text.startswith("(") for entry in entries
@@ -239,7 +240,7 @@ def _column(metric: str, score: Score, summary: pd.DataFrame, largest: float) ->
         *(metric + end for end in ("", "_low", "_high", "_fits")),
     ]
     rows = summary[wanted].to_dict("records")
-    cells = [_cell(row, metric, _decimals(metric, score, largest)) for row in rows]
+    cells = [_cell(row, metric, score, _decimals(metric, score, largest)) for row in rows]
     merits = {
         index: score.sign * float(cells[index].text)
         for index, may in enumerate(comparable(summary, metric))

@@ -27,10 +27,7 @@ def summary_text(findings: Findings) -> str:
 def _table(table: MeansTable) -> str:
     rows = [["Method", *table.columns, "Failed"]]
     for row in table.rows:
-        cells = [
-            " ".join(filter(None, [c.text, c.margin and f"±{c.margin}", c.defined]))
-            for c in row.cells
-        ]
+        cells = [" ".join(filter(None, [c.text, c.interval, c.defined])) for c in row.cells]
         rows.append([row.method, *cells, row.failed])
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [

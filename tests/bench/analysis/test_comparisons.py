@@ -5,7 +5,8 @@ from scipy import stats
 
 from bench.analysis import compare_methods, error_ratios, shared_scores, summarise
 from bench.analysis.comparisons import rank_methods
-from bench.analysis.paired import holm, paired_test
+from bench.analysis.graph_scores import SCORES
+from bench.analysis.paired import holm, interval_text, paired_test, ratio_interval
 from bench.analysis.scores import score_table
 from bench.errors import InputError
 from bench.store.records import MethodInfo
@@ -128,6 +129,61 @@ def test_the_error_ratio_is_against_the_best_rival_on_shared_data_sets():
     scores.loc[scores["algorithm"] == "control", "told"] = "order"
     (row,) = error_ratios(scores.dropna(subset="f1"), "ours").to_dict("records")
     assert (row["rival"], row["data_sets"], row["error_ratio"]) == ("weak", 2, pytest.approx(0.6))
+
+
+def test_a_ratios_interval_ends_where_the_paired_test_turns():
+    above, below = np.random.default_rng(0).uniform(0.1, [[0.3], [0.6]], (2, 10))
+    low, high = ratio_interval(above, below)
+    assert low < above.mean() / below.mean() < high
+    for end in low, high:
+        assert stats.ttest_rel(above, end * below).pvalue == pytest.approx(0.05)
+
+
+def test_a_rival_whose_error_could_be_nothing_leaves_the_ratio_no_upper_end():
+    above, below = np.array([0.2, 0.21, 0.22, 0.2]), np.array([0, 0, 0, 0.1])
+    low, high = ratio_interval(above, below)
+    assert high == np.inf
+    assert stats.ttest_rel(above, low * below).pvalue == pytest.approx(0.05)
+    assert ratio_interval(below, above)[0] == 0
+    assert np.isnan(ratio_interval(above, 0 * below)).all()
+
+
+@pytest.mark.parametrize("model", ["paper", "real"])
+def test_each_error_ratio_has_its_own_interval_unless_it_is_of_subsamples(model):
+    qualities = {"ours": lambda key: 0.3 + key.n / 200, "rival": lambda _: 0.5}
+    scores = run_of(qualities, sizes=[50, 100], models=[model], repetitions=8)
+    for row in error_ratios(scores, "ours").itertuples():
+        errors = 1 - scores[scores["n"] == row.n]["f1"].to_numpy().reshape(-1, 2).T
+        expected = ratio_interval(*errors) if model == "paper" else (np.nan, np.nan)
+        assert (row.low, row.high) == pytest.approx(expected, nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("mean", "low", "high", "metric", "text"),
+    [
+        (0.5, 0.4, 0.6, "f1", "±0.10"),
+        (0.94, 0.5, 1, "f1", "[0.50, 1.00]"),
+        (0.996, 0.99, 1, "f1", "[0.99, 1.00]"),
+        (0.999, 0.997, 1, "f1", "±0.00"),
+        (2, 0, 7, "shd", "[0.00, 7.00]"),
+        (0.5, np.nan, np.nan, "f1", ""),
+    ],
+)
+def test_an_interval_is_written_within_the_scores_range(mean, low, high, metric, text):
+    assert interval_text(mean, low, high, SCORES[metric], 2) == text
+
+
+def test_a_difference_of_rates_has_an_interval_within_one():
+    scores = run_of({"a": lambda key: float(key.repetition), "b": lambda _: 0.0}, repetitions=2)
+    assert compare_methods(scores).loc[0, ["low", "high"]].tolist() == [-1, 1]
+
+
+def test_pairs_with_chosen_methods_are_corrected_as_if_all_were_tested(scores):
+    every, some = compare_methods(scores), compare_methods(scores, against=["slow"])
+    every = every.query("'slow' in first or 'slow' in second").reset_index(drop=True)
+    pd.testing.assert_frame_equal(some.drop(columns="p_holm"), every.drop(columns="p_holm"))
+    assert len(some) == 6 and (some["p_holm"] >= every["p_holm"]).all()
+    assert some["p_holm"][:2].min() == pytest.approx(3 * some["p"][:2].min())
 
 
 def test_a_mistyped_metric(scores):

@@ -88,7 +88,7 @@ def test_methods_are_ranked_only_on_the_same_data_sets():
         ("(1.000)", False),
     ]
     ranked = ranking(findings, "paper")
-    assert [row.cells[0] for row in ranked.rows] == [Cell("1.000", "0.000", True)] * 2
+    assert [row.cells[0] for row in ranked.rows] == [Cell("1.000", "±0.000", True)] * 2
     assert "x at n = 50, repetitions 0-1" in ranked.note
 
 
@@ -108,8 +108,15 @@ def test_a_mean_says_how_many_fits_it_rests_on():
 
     results = sweep(lambda _, key: float(not key.repetition), [MethodInfo("a", "A")], ["x"], [50])
     table = by_n(Findings(results, view=View(sometimes)), "paper")
-    assert table.rows[0].cells == [Cell("0.0000100", "0.0000000", False, "[3/4]")]
+    assert table.rows[0].cells == [Cell("0.0000100", "±0.0000000", False, "[3/4]")]
     assert "[3/4]" in latex([table])
+
+
+def test_no_cell_reaches_past_the_scores_range():
+    results = sweep(lambda _, key: float(key.repetition > 0), [MethodInfo("a", "A")], ["x"], [50])
+    table = by_n(Findings(results), "paper")
+    assert table.rows[0].cells[0][:2] == ("0.750", "[0.000, 1.000]")
+    assert r"{\tiny [0.000, 1.000]}" in latex([table]) and "[a, b] The 95%" in table.note
 
 
 def test_a_setting_where_no_method_applies():
