@@ -49,8 +49,8 @@ def run(
     config_dir : str or Path, optional
         A folder with your `algorithm/NAME.yaml` and `experiment/NAME.yaml` files.
     simulator : callable or str, optional
-        `simulator(truth, n, rng)` returns the n × p data for the p × p weights `truth`, or
-        a `networks.Sample`.
+        `simulator(truth, n, rng)` returns the n × p data for the p × p weights `truth`, a pair
+        of the data and the weights that it used, or a `networks.Sample`.
     refit : str or list of str, optional
         The names of methods whose stored fits are ignored.
     metric : str or callable

@@ -35,6 +35,7 @@ SCORES = {
     "precision": _rate("Precision", "The share of the estimated edges that are true."),
     "f1": _rate("F1", "The harmonic mean of recall and precision. 1 is a perfect graph."),
     "seconds": Score("CPU seconds", "The processor time of one fit.", -1),
+    "peak_memory": Score("Peak memory (MB)", "The most memory that one fit added.", -1),
     "skeleton_recall": _rate("Skeleton recall", "Recall, when directions are ignored."),
     "skeleton_precision": _rate("Skeleton precision", "Precision, when directions are ignored."),
     "skeleton_f1": _rate("Skeleton F1", "F1, when directions are ignored."),
@@ -53,13 +54,31 @@ SCORES = {
     ),
     "order_errors": Score("Order errors", "True edges that go against the method's order.", -1),
     "weight_error": Score("Weight error", "The weights' error, relative to their size.", -1),
+    "absolute_weight_error": Score(
+        "Absolute weight error", "The distance between the true and the estimated weights.", -1
+    ),
     "cpdag_f1": _rate("CPDAG F1", "F1 between the two graphs' equivalence classes."),
     "cpdag_shd": Score("CPDAG SHD", "SHD between the two graphs' equivalence classes.", -1),
     "summary_f1": _rate("Summary F1", "F1, when lags are ignored."),
     "confounded_f1": _rate("Confounded F1", "F1 of the pairs that share a hidden cause."),
+    "auroc": _rate(
+        "AUROC",
+        "Area under the ROC curve: the chance that a true edge is ranked above an absent one, by "
+        "its probability or else by the size of its weight.",
+    ),
+    "auprc": _rate("AUPRC", "Area under the curve of precision and recall, for the same ranking."),
+    "sure_errors": Score(
+        "Wrong sure edges",
+        "The share of the edges with a probability of 0.9 or more that are wrong.",
+        -1,
+        most=1,
+    ),
 }
+SURE = 0.9
+# These read the values of weights or probabilities, and not only which edges there are.
+OF_VALUES = ("weight_error", "absolute_weight_error", "auroc", "auprc")
 RATES = ("recall", "precision", "f1", "skeleton_recall", "skeleton_precision", "skeleton_f1")
-GRAPH_SCORES = [name for name in SCORES if name != "seconds"]
+GRAPH_SCORES = [name for name in SCORES if name not in ("seconds", "peak_memory")]
 _DIRECTION = "from column to row"
 
 
@@ -69,6 +88,7 @@ def score_graph(
     *,
     partly_directed: bool = False,
     order: Sequence[int] | None = None,
+    probabilities: Graph | NDArray[Any] | None = None,
 ) -> dict[str, float]:
     """Score an estimated graph against the true one.
 
@@ -81,6 +101,9 @@ def score_graph(
         Whether an edge that the estimate lists both ways is one undirected edge.
     order : sequence of p ints, optional
         The method's causal order of the columns, causes first. It gives ``order_errors``.
+    probabilities : Graph or ndarray, optional
+        Each edge's probability. It gives ``sure_errors``, and the ranking for ``auroc`` and
+        ``auprc``.
 
     Returns
     -------
@@ -98,13 +121,14 @@ def score_graph(
     (0.0, 2, 1.0)
     """
     truth, estimate = _as_graph(truth), _as_graph(estimate)
-    if truth.size != estimate.size:
-        raise ValueError(f"Need square matrices of one size, not {truth.size} and {estimate.size}.")
+    chances = None if probabilities is None else _as_graph(probabilities)
+    for size in {estimate.size, (chances or truth).size} - {truth.size}:
+        raise ValueError(f"Need square matrices of one size, not {truth.size} and {size}.")
     marks = mark_edges(truth.matrix(), estimate.matrix(), partly_directed)
     counts = {kind: _count(mask) for kind, mask in marks.items()}
     for kind, edges in mark_lagged(truth, estimate).items():
         counts[kind] += len(edges)
-    return Scorer(truth).score(estimate, partly_directed, order) | counts
+    return Scorer(truth).score(estimate, partly_directed, order, chances) | counts
 
 
 def _as_graph(value: Graph | NDArray[Any]) -> Graph:
@@ -121,6 +145,7 @@ class Scorer:
     """Scores estimates of one true graph, whose own properties are worked out once."""
 
     def __init__(self, truth: Graph, effects: bool = True, weighted: bool = True) -> None:
+        self._truth = truth
         self._effects = effects  # whether SID and AID are wanted
         self._weights, self._lagged = truth.matrix(), _lagged(truth)
         self._arcs, self._summary = self._weights != 0, truth.summary()
@@ -135,10 +160,15 @@ class Scorer:
         return dict.fromkeys((*RATES, "summary_f1"), 0.0) | {
             "cpdag_f1": nan if self._cpdag is None else 0.0,
             "confounded_f1": 0.0 if self._confounded else nan,
+            **dict.fromkeys(("auroc", "auprc"), 0.0 if self._pairs else nan),
         }
 
     def score(
-        self, estimate: Graph, partly_directed: bool, order: Sequence[int] | None
+        self,
+        estimate: Graph,
+        partly_directed: bool,
+        order: Sequence[int] | None,
+        probabilities: Graph | None = None,
     ) -> dict[str, float]:
         weights, lagged = estimate.matrix(), _lagged(estimate)
         true, found = self._arcs, weights != 0
@@ -169,13 +199,17 @@ class Scorer:
         if order is not None:
             place = np.argsort(order)
             scores["order_errors"] = _count(true & (place[:, None] < place))
+        scores["auroc"], scores["auprc"] = self._areas(probabilities or estimate, halves)
+        if probabilities:
+            chances, is_true = judge_probabilities(self._truth, probabilities, SURE)
+            scores["sure_errors"] = 1 - is_true.mean() if len(chances) else nan
         # A matrix of zeros and ones carries no weights.
         ones = _count(weights == 1) + sum(weight == 1 for weight in lagged.values())
         if self._weighted and not partly_directed and not 0 < edges == ones:
             gaps = (lagged.get(e, 0) - self._lagged.get(e, 0) for e in lagged | self._lagged)
             error = hypot(np.linalg.norm(weights - self._weights), *gaps)
             size = hypot(np.linalg.norm(self._weights), *self._lagged.values())
-            scores["weight_error"] = error / size
+            scores |= {"weight_error": error / size, "absolute_weight_error": error}
         if self._cpdag is None:
             return scores
         cpdag = class_of_pdag(found) if undirected else class_of_dag(found)
@@ -196,6 +230,26 @@ class Scorer:
                 scores["sid"] = 0 if complete else self._distance(gadjid.sid, found)
         return scores
 
+    def _areas(self, ranked: Graph, undirected: Arcs) -> tuple[float, float]:
+        """AUROC and average precision over the ordered pairs, each at its strongest lag."""
+        p, edges = ranked.size, ranked.edges
+        true = _count(self._summary)
+        if not 0 < true < p * (p - 1):
+            return nan, nan
+        edges = edges[edges["source"] != edges["target"]]
+        cells = edges["target"].astype(np.intp) * p + edges["source"]
+        sizes = np.abs(edges["weight"]) / (1 + undirected.take(cells))
+        order = np.argsort(-sizes)
+        if edges["lag"].any():
+            order = order[np.sort(np.unique(cells[order], return_index=True)[1])]
+        # The curves have a point after each run of ties. The pairs without an edge are the last.
+        ends = np.flatnonzero(np.diff(sizes[order], append=0))
+        hits = np.concatenate([[0], self._summary.take(cells[order]).cumsum()[ends], [true]])
+        claims = np.concatenate([[0], ends + 1, [p * (p - 1)]])
+        misses = claims - hits
+        auroc = (misses[1:] - misses[:-1]) @ (hits[1:] + hits[:-1]) / (2 * true * misses[-1])
+        return float(auroc), float((hits[1:] - hits[:-1]) @ (hits[1:] / claims[1:]) / true)
+
     def _distance(self, distance: Any, found: Arcs) -> float:
         """One of gadjid's counts of wrongly inferred effects. It codes an undirected edge as 2."""
         _use_one_thread()
@@ -206,6 +260,15 @@ class Scorer:
             if "acyclic" not in str(error):
                 raise
             return nan
+
+
+def judge_probabilities(
+    truth: Graph, probabilities: Graph, least: float
+) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """The probabilities from `least` upwards, and whether each is of a true edge at its lag."""
+    edges, place = probabilities.without_own_past().edges, ["source", "target", "lag"]
+    edges, true = edges[edges["weight"] >= least], set(truth.edges[place].tolist())
+    return edges["weight"], np.array([edge in true for edge in edges[place].tolist()], bool)
 
 
 def mark_edges(

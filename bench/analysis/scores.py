@@ -65,12 +65,14 @@ def score_table(
 
     def fill(key: DataKey, places: range) -> None:
         data_set = results.data_sets[key]
-        scorer = Scorer(data_set.truth, effects, data_set.weighted)
+        scorer = Scorer(data_set.truth, effects, data_set.weighted and data_set.weights_known)
         for place in places:
             fit, found = fits[place], {}
             if fit.graph is not None:
                 partly_directed = results.methods[fit.algorithm].partly_directed
-                found = scorer.score(fit.graph, partly_directed, fit.order)
+                found = scorer.score(fit.graph, partly_directed, fit.order, fit.probabilities)
+                for name, exact in (fit.exact_scores or {}).items():
+                    found[name] = nan if exact is None else exact
                 if metric:
                     found[names[-1]] = _call(metric, data_set, fit)
             elif fit.status in FAILED:
@@ -94,6 +96,7 @@ def score_table(
         algorithm=[fit.algorithm for fit in fits],
         status=[fit.status for fit in fits],
         seconds=[nan if fit.status == "inapplicable" else fit.seconds for fit in fits],
+        peak_memory=[nan if fit.peak_memory is None else fit.peak_memory for fit in fits],
         told=[results.methods[fit.algorithm].told or "" for fit in fits],
         error=[first_line(fit) for fit in fits],
         params=[tuned.get((fit.algorithm, fit.key.n), params[fit.algorithm]) for fit in fits],

@@ -83,6 +83,7 @@ def all_scores(findings: Findings, model: str) -> MeansTable:
     says_nothing = {
         "summary_f1": overall["summary_f1"].equals(overall["f1"]),
         "confounded_f1": overall["confounded_f1"].isna().all(),
+        **{name: overall[name].isna().all() for name in ("sure_errors", "peak_memory")},
     }
     shown = [m for m in findings.metrics if m == findings.metric or not says_nothing.get(m)]
     columns = [(findings.kinds[metric].title, metric, overall) for metric in shown]
@@ -149,7 +150,7 @@ def _decimals(metric: str, score: Score, largest: float) -> int:
     """For all of a table's means of one score, given the largest of them."""
     if score.least < 0 and largest > 0:  # a user's score can be of any size
         return min(12, max(2 - floor(log10(largest)), 3 * (largest < 10)))
-    return 3 if score.most == 1 or metric == "weight_error" or largest < 1 else 1
+    return 3 if score.most == 1 or metric.endswith("weight_error") or largest < 1 else 1
 
 
 def _cell(row: dict[Any, Any], metric: str, score: Score, decimals: int) -> Cell:

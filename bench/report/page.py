@@ -64,7 +64,13 @@ def report_page(
         calibration=findings.calibration.groupby(
             ["algorithm", "data", "n"], sort=False, as_index=False
         )
-        .agg({"ece": "first", "pairs": "sum", "fits": "first", "failed": "first"})
+        .agg(
+            {
+                "ece": "first",
+                "pairs": "sum",
+                **dict.fromkeys(("fits", "failed", "sure", "sure_wrong"), "first"),
+            }
+        )
         .to_dict("records"),
         failures=_by_message(fits, FAILED),
         inapplicable=_by_message(fits, ["inapplicable"]),

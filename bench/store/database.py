@@ -97,9 +97,8 @@ class Store:
     def add_data_set(self, key: str, data: DataSet) -> int:
         truth = json.dumps(data.names), data.truth.packed, data.weighted
         sortabilities = data.var_sortability, data.r2_sortability
-        return self._insert(
-            "data_sets", key, data.digest, *truth, *sortabilities, _pairs(data.truth)
-        )
+        rest = _pairs(data.truth), data.weights_known
+        return self._insert("data_sets", key, data.digest, *truth, *sortabilities, *rest)
 
     def add_fit(
         self,
@@ -121,7 +120,8 @@ class Store:
         )
         source = data_set, method, self._inputs[inputs] if inputs else None
         pairs = _pairs(fit.graph) if fit.pairs_known else _UNKNOWN
-        return self._insert("fits", *source, fit.status, fit.seconds, *estimate, fit.error, pairs)
+        rest = fit.error, pairs, fit.peak_memory, fit.exact_scores and json.dumps(fit.exact_scores)
+        return self._insert("fits", *source, fit.status, fit.seconds, *estimate, *rest)
 
     def begin(self, sweep: Results, planned: int, members: list[Member]) -> int:
         """Make this the folder's newest sweep, and return its number.
@@ -184,9 +184,10 @@ class Store:
         fits: list[Fit] = []
         methods = dict(sweep.methods)
         query = """SELECT data_set, status, seconds, graph, partly_directed, causal_order,
-                   probabilities, error, confounded FROM fits WHERE id = ?"""
+                   probabilities, error, confounded, peak_memory, exact_scores
+                   FROM fits WHERE id = ?"""
         for _, key, name, number in members:
-            row = self._db.execute(query, [number]).fetchone()
+            *row, memory, exact = self._db.execute(query, [number]).fetchone()
             data, status, seconds, edges, partly_directed, order, chances, error, pairs = row
             if key not in data_sets:
                 data_sets[key] = self._data_set(data)
@@ -197,17 +198,19 @@ class Store:
             probabilities = None if chances is None else Graph(size, chances)
             order = order and tuple(json.loads(order))
             answer = graph, order, probabilities, error, pairs != _UNKNOWN
-            fits.append(Fit(key, sys.intern(name), status, seconds, *answer))
+            exact = exact and json.loads(exact)
+            fits.append(Fit(key, sys.intern(name), status, seconds, *answer, memory, exact))
             if partly_directed and name in methods and not methods[name].partly_directed:
                 methods[name] = replace(methods[name], partly_directed=True)
         return replace(sweep, methods=methods, data_sets=data_sets, fits=fits)
 
     def _data_set(self, number: int) -> DataSet:
         row = self._db.execute("SELECT * FROM data_sets WHERE id = ?", [number]).fetchone()
-        digest, names, truth, weighted, *sortabilities, pairs = row[2:]
+        digest, names, truth, weighted, *sortabilities, pairs, known = row[2:]
         names = tuple(map(sys.intern, json.loads(names)))
         var, r2 = (math.nan if share is None else share for share in sortabilities)
-        return DataSet(names, _graph(len(names), truth, pairs), bool(weighted), var, r2, digest)
+        graph = _graph(len(names), truth, pairs)
+        return DataSet(names, graph, bool(weighted), var, r2, digest, bool(known))
 
     def _insert(self, table: str, *values: object) -> int:
         query = f"INSERT INTO {table} VALUES (NULL{', ?' * len(values)})"

@@ -15,12 +15,11 @@ from ..errors import InputError
 
 FILE_NAME = "results.sqlite"
 APPLICATION_ID = int.from_bytes(b"LNGM")
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 _SCRATCH = "lingam-bench-"  # begins the name of each of our temporary folders
 
-_SCHEMA = f"""
+_FORMAT_3 = f"""
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE sweeps (id INTEGER PRIMARY KEY, planned INTEGER NOT NULL, description TEXT NOT NULL);
 CREATE TABLE data_sets (
     id INTEGER PRIMARY KEY, key TEXT UNIQUE, digest TEXT NOT NULL, names TEXT NOT NULL,
@@ -42,7 +41,7 @@ _FROM_FORMAT_1 = f"""
 ALTER TABLE sweeps RENAME TO old_sweeps;
 ALTER TABLE data_sets RENAME TO old_data_sets;
 ALTER TABLE fits RENAME TO old_fits;
-{_SCHEMA}
+{_FORMAT_3}
 INSERT INTO data_sets
     SELECT rowid, NULL, 'format1-' || cell || '-' || repetition, names, with_lags(truth), weighted,
            var_sortability, r2_sortability, NULL FROM old_data_sets;
@@ -53,15 +52,22 @@ INSERT INTO fits
 """
 
 # Format 2 took an edge with two arrowheads for an undirected one, so such fits are made again.
-_FROM_FORMAT_2 = f"""
-PRAGMA user_version = {FORMAT_VERSION};
+_FROM_FORMAT_2 = """
 ALTER TABLE data_sets ADD COLUMN confounded TEXT;
 ALTER TABLE fits ADD COLUMN confounded TEXT;
 UPDATE data_sets SET truth = with_lags(truth);
 UPDATE fits SET graph = with_lags(graph), probabilities = with_lags(probabilities),
                 inputs = CASE WHEN partly_directed THEN NULL ELSE inputs END;
 """
-_UPGRADES = (_SCHEMA, _FROM_FORMAT_1, _FROM_FORMAT_2)  # by the file's version
+
+_FROM_FORMAT_3 = f"""
+PRAGMA user_version = {FORMAT_VERSION};
+ALTER TABLE data_sets ADD COLUMN weights_known INTEGER NOT NULL DEFAULT 1;
+ALTER TABLE fits ADD COLUMN peak_memory REAL;
+ALTER TABLE fits ADD COLUMN exact_scores TEXT;
+"""
+# By the file's version, which is 0 for a blank one.
+_UPGRADES = [to_3 + _FROM_FORMAT_3 for to_3 in (_FORMAT_3, _FROM_FORMAT_1, _FROM_FORMAT_2, "")]
 
 
 @contextmanager
@@ -71,7 +77,7 @@ def open_to_read(file: Path) -> Iterator[sqlite3.Connection]:
         stack.enter_context(_naming(file))
         if not file.exists():
             db = stack.enter_context(closing(sqlite3.connect(":memory:")))
-            db.executescript(_SCHEMA)
+            db.executescript(_UPGRADES[0])
             yield db
             return
         if not _has_log(file):

@@ -32,6 +32,7 @@ class DataSet:
     var_sortability: float
     r2_sortability: float
     digest: str = ""  # the same for the same data, in any run and on any machine
+    weights_known: bool = True  # False if a simulator did not say which weights it used
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +64,9 @@ class Fit:
     probabilities: Graph | None = None
     error: str | None = None
     pairs_known: bool = True  # False if it was stored without any confounded pairs that it found
+    peak_memory: float | None = None  # in megabytes
+    # Of a published fit, whose weights and probabilities are rounded: the scores of the exact ones.
+    exact_scores: dict[str, float | None] | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,6 +39,8 @@ class DataSets:
         if sample.truth.lags or sample.truth.confounded or drawn.about_rows:
             lags = sample.truth.edges["lag"].tolist()
             contents.update(digest([lags, sample.truth.confounded, _conditions(drawn)]).encode())
+        if not drawn.weights_known:
+            contents.update(b"unknown weights")
         if drawn.table_rows:  # every method then gets the table through the wrapper
             contents.update(wrapper_digest().encode())
         if self.keys.setdefault(key, found := contents.hexdigest()[:24]) != found:

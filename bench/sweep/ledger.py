@@ -214,4 +214,4 @@ def _fit(key: DataKey, name: str, answer: Answer) -> Fit:
     failure, estimate = answer.failure, (answer.graph, answer.order, answer.probabilities)
     if failure:
         return Fit(key, name, failure.status, answer.seconds, error=failure.details)
-    return Fit(key, name, "ok", answer.seconds, *estimate)
+    return Fit(key, name, "ok", answer.seconds, *estimate, peak_memory=answer.peak_memory)

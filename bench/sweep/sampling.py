@@ -30,6 +30,7 @@ class Drawn:
     method_seed: int
     weighted: bool
     table_rows: TableRows | None = None  # if a real table has anything beside complete numbers
+    weights_known: bool = True
 
     @property
     def about_rows(self) -> dict[str, Any]:
@@ -41,7 +42,9 @@ class Drawn:
     def record(self) -> DataSet:
         X, matrix, names = self.sample.X, self.sample.truth.summary(), self.sample.names
         sortabilities = networks.var_sortability(X, matrix), networks.r2_sortability(X, matrix)
-        return DataSet(names, self.sample.truth, self.weighted, *sortabilities)
+        return DataSet(
+            names, self.sample.truth, self.weighted, *sortabilities, "", self.weights_known
+        )
 
     def tell(self, part: str | None) -> Any:
         """What a control is given of the truth. The order and the skeleton are within a row."""
@@ -81,15 +84,23 @@ class Sampler:
             sample, about = _subsample(source, key.n, seed)
             return Drawn(sample, method_seed, False, about)
         graph, settings = source.graph, self.models[key.data]
+        known = True
         if isinstance(graph, str):
             graph = networks.load(graph, seed_of(self.seed, key.network, key.repetition))
         try:
             sample = networks.simulate(graph, key.n, seed, data_model(settings))
             if text := settings.get("simulator"):
-                sample = _simulated(text, self.simulators[text], sample, seed_of(seed, "simulator"))
+                given, own_seed = sample, seed_of(seed, "simulator")
+                sample, known = _simulated(text, self.simulators[text], given, own_seed)
+                same = np.array_equal(sample.truth.summary(), given.truth.summary())
+                if not (same or isinstance(source.graph, str)):
+                    raise InputError(
+                        f"{text} must return as its truth the edges that it was given. Only in "
+                        "place of a random graph, such as er-20-4, may it draw its own."
+                    )
         except (networks.NetworkError, InputError) as error:
             raise type(error)(f"{key.network} ({key.data}): {error}") from error
-        return Drawn(sample, method_seed, weighted=True)
+        return Drawn(sample, method_seed, weighted=True, weights_known=known)
 
     def _repetitions(self, source: Source, n: int) -> int:
         if isinstance(source, TableSource) and n >= source.rows:
@@ -99,7 +110,8 @@ class Sampler:
 
 def _simulated(
     text: str, simulator: Callable[..., Any], sample: networks.Sample, seed: int
-) -> networks.Sample:
+) -> tuple[networks.Sample, bool]:
+    """The sample, and whether its truth is the simulator's own."""
     truth, rng = sample.truth.matrix(), np.random.default_rng(seed)
     callers = random.getstate(), np.random.get_state()
     try:
@@ -107,6 +119,8 @@ def _simulated(
         np.random.seed(seed)
         with from_source():
             made = simulator(truth, len(sample.X), rng)
+            if isinstance(made, tuple) and len(made) == 2:  # a table has at least three rows
+                made = networks.Sample(made[0], made[1], sample.names)
             X = np.asarray(made.X if isinstance(made, networks.Sample) else made)
     except (Exception, SystemExit) as error:
         theirs = error.__traceback__ and error.__traceback__.tb_next
@@ -122,21 +136,27 @@ def _simulated(
         )
     if np.isinf(X).any() or np.isnan(X).all(axis=0).any():
         raise InputError(f"{text} returned infinity, or a column that is all NaN.")
-    if isinstance(made, networks.Sample):
+    if has_truth := isinstance(made, networks.Sample):
         sample = _with_truth_of(text, made, sample)
-    return replace(sample, X=np.array(X, float, order="C"))
+    return replace(sample, X=np.array(X, float, order="C")), has_truth
 
 
 def _with_truth_of(text: str, made: networks.Sample, given: networks.Sample) -> networks.Sample:
-    """A simulator may add lags, hidden causes and groups, but the network stays the one named."""
-    truth, columns = made.truth, range(len(given.names))
+    truth: Any = made.truth
+    p, columns = len(given.names), range(len(given.names))
+    is_matrix = isinstance(truth, np.ndarray) and truth.dtype.kind in "biuf" and truth.ndim <= 3
+    if is_matrix and truth.shape[-2:] == (p, p):
+        truth = networks.Graph.from_matrix(truth)
     if not (
         isinstance(truth, networks.Graph)
-        and np.array_equal(truth.summary(), given.truth.summary())
+        and truth.size == p
         and np.isfinite(truth.edges["weight"]).all()
         and not truth.matrix().diagonal().any()
     ):
-        raise InputError(f"{text} must return as its truth a Graph of the edges that it was given.")
+        raise InputError(
+            f"{text} must return as its truth a {p} × {p} array of weights, or a Graph, "
+            "without self-loops, NaN or infinity."
+        )
     groups = None if made.groups is None else np.asarray(made.groups)
     if groups is not None and (groups.shape != given.X.shape[:1] or groups.dtype.kind not in "iu"):
         raise InputError(f"{text} must return as its groups a whole number for each row.")

@@ -48,7 +48,7 @@ class Pool:
             self._hand_out(source)
             if not (busy := [worker for worker in self._workers if worker.task]):
                 return
-            patience = min(0.5, *(worker.seconds_left() for worker in busy))
+            patience = min(0.5, *(min(w.watch_memory(), w.seconds_left()) for w in busy))
             ready = wait([worker.pipe for worker in busy], max(0, patience))
             answers = (self._attend(worker, worker.pipe in ready) for worker in busy)
             yield [answer for answer in answers if answer]

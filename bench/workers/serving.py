@@ -28,6 +28,7 @@ from ..methods.method import FitError, Loaded, Method, end_stray_child
 from ..methods.recorder import Recorder
 from ..methods.targets import Target
 from ..networks import Graph
+from .memory import Meter, Use
 
 REST_SECONDS = 30.0  # how long a worker without work waits for more
 
@@ -64,6 +65,8 @@ class Answer:
     inputs: Inputs | None = None  # on the wire, None if they are as at the last answer
     model: bytes | None = None  # pickled
     in_context: Any = None  # see Estimate
+    memory: Use | None = None
+    peak_memory: float | None = None  # in megabytes, from `memory` and the parent's samples
 
 
 def serve(pipe: Connection, scratch: Path) -> None:
@@ -112,6 +115,7 @@ class _Server:
         self._methods: dict[str, Method] = {}
         self._target: Target | None = None
         self._recorder: Recorder | None = None
+        self._meter = Meter()
         _show_each_warning_once()
         gc.set_threshold(2000)  # Python's usual pace, whatever the parent's: fits hold large arrays
 
@@ -155,9 +159,10 @@ class _Server:
             self._recorder.begin_fit()
         # Windows does not count the CPU time of a process's children.
         clock = time.perf_counter if method.settings.command and os.name == "nt" else _cpu_seconds
+        self._meter.start()
         start = clock()
         outcome = method.fit(X, request.seed, told=told, **request.options)
-        seconds = clock() - start
+        seconds, memory = clock() - start, self._meter.stop()
         inputs = self._recorder.news() if self._recorder else None
         if isinstance(outcome, FitError):
             return Answer(seconds, outcome, inputs=inputs)
@@ -166,7 +171,7 @@ class _Server:
         model = (
             _pickled(outcome.model) if request.with_model and outcome.model is not None else None
         )
-        return Answer(seconds, None, *graph, inputs, model, in_context)
+        return Answer(seconds, None, *graph, inputs, model, in_context, memory)
 
     def _watch(self, request: Load) -> Recorder:
         """The code is imported once, however many settings of it come."""

@@ -6,6 +6,7 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import suppress
@@ -19,6 +20,7 @@ from ..methods.inputs import Inputs
 from ..methods.method import FitError, Loaded, Method
 from . import processes
 from .forking import ONE_THREAD, fork
+from .memory import SAMPLE_SECONDS, Samples
 from .serving import Answer, Fits, Load, serve
 
 # Under a time limit, an import may take this long at least: libraries take longer than small fits.
@@ -80,6 +82,7 @@ class Worker:
             shutil.rmtree(self._scratch, ignore_errors=True)
             raise
         processes.tell(self._guard, self._process.pid, self._scratch)
+        self._samples, self._sampled = Samples(self._process.pid), 0.0
 
     def load(self, request: Load, time_limit: float | None) -> None:
         """`time_limit` is that of a fit. Our own methods import nothing that could hang."""
@@ -132,6 +135,20 @@ class Worker:
             return self._started + self._limit - time.monotonic()
         return float("inf")
 
+    def watch_memory(self) -> float:
+        """Take a sample if one is due. Returns the seconds until the next."""
+        assert self.task
+        method = self.task.jobs[0].method
+        if self.loading or self._is_clock_stopped or (method.ours and sys.platform == "linux"):
+            return float("inf")
+        if (left := max(self._started, self._sampled) + SAMPLE_SECONDS - time.monotonic()) > 0:
+            return left
+        sample = self._samples.take(bool(method.settings.command))
+        if not self.has_news():  # or the sample may be of the next fit
+            self._samples.add(sample)
+        self._sampled = time.monotonic()
+        return SAMPLE_SECONDS
+
     def give_up(self, timed_out: bool) -> tuple[Job, Answer]:
         """End the process, and fail the fit that is under way. `task` keeps the other fits."""
         assert self.task
@@ -178,6 +195,8 @@ class Worker:
     def _finish(self, answer: Answer) -> tuple[Job, Answer]:
         assert self.task
         job, *others = self.task.jobs
+        is_a_program = bool(job.method.settings.command)
+        answer.peak_memory = self._samples.megabytes(answer.memory, is_a_program)
         self.task = replace(self.task, jobs=others) if others else None
         self._start_clock(others[0].time_limit if others else None)
         return job, answer

@@ -23,6 +23,20 @@ def test_error_is_weighted_by_pairs_above_the_floor():
     columns = ["algorithm", "pairs", "share_right", "fits", "failed"]
     assert table[columns].to_numpy().tolist() == [["a", 1, 0, 2, 1], ["a", 2, 1, 2, 1]]
     assert table["ece"].tolist() == pytest.approx([(0.25 + 0.08) / 3] * 2)
+    assert table[["sure", "sure_wrong"]].to_numpy().tolist() == [[2, 0]] * 2
+
+
+def test_wrong_sure_edges_are_counted_for_each_data_model():
+    chances = Graph.from_edges(3, [(0, 1, 0, 0.9), (1, 2, 0, 1), (0, 2, 0, 0.8)])
+    truths = {"paper": matrix(3, (0, 1), (1, 2)), "flawed": matrix(3, (0, 1))}
+    data_sets = {
+        DataKey("x", data, 50, 0): DataSet(tuple("abc"), Graph.from_matrix(truth), True, 0, 0)
+        for data, truth in truths.items()
+    }
+    fits = [Fit(key, "a", "ok", 1, chances, probabilities=chances) for key in data_sets]
+    table = calibration_table(Results({}, {}, {"a": MethodInfo("a", "A")}, data_sets, fits))
+    counts = table[["data", "sure", "sure_wrong"]].drop_duplicates()
+    assert counts.values.tolist() == [["paper", 2, 0], ["flawed", 2, 1]]
 
 
 def test_a_probability_is_of_an_edge_at_its_lag():

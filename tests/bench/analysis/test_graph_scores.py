@@ -148,3 +148,39 @@ def test_a_lagged_edge_where_there_is_none_is_an_error():
     scores = score_graph(matrix(2, (0, 1)), np.stack([matrix(2, (0, 1))] * 2))
     assert (scores["f1"], scores["cpdag_f1"], scores["cpdag_shd"]) == (2 / 3, 2 / 3, 1)
     assert isnan(scores["sid"]) and isnan(scores["confounded_f1"])
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_areas_are_those_of_scikit_learn(seed):
+    from sklearn.metrics import average_precision_score, roc_auc_score
+
+    rng, pairs = np.random.default_rng(seed), ~np.eye(6, dtype=bool)
+    truth = np.tril(rng.random((6, 6)) < 0.5, -1) * 2.0
+    shape = (1 + seed % 2, 6, 6)  # every other has a lag
+    estimate = rng.integers(-2, 3, shape) * (rng.random(shape) < seed / 15) * pairs
+    chances = rng.random(shape).round(1) * pairs
+    for given, sizes in (None, abs(estimate)), (chances, chances):
+        scores = score_graph(truth, estimate, probabilities=given)
+        ranking = truth[pairs] != 0, sizes.max(axis=0)[pairs]
+        assert scores["auroc"] == pytest.approx(roc_auc_score(*ranking))
+        assert scores["auprc"] == pytest.approx(average_precision_score(*ranking))
+
+
+def test_an_undirected_edge_ranks_below_a_directed_one():
+    truth, estimate = matrix(3, (0, 1), (1, 2)), matrix(3, (0, 1), (1, 2), (2, 1)) != 0
+    scores = score_graph(truth, estimate, partly_directed=True)
+    assert (scores["auroc"], scores["auprc"]) == pytest.approx((15 / 16, 5 / 6))
+
+
+def test_sure_errors_are_among_the_edges_from_a_probability_of_nine_tenths():
+    truth, chances = matrix(3, (0, 1), (1, 2)), np.zeros((3, 3))
+    chances[[1, 2, 2], [0, 0, 1]] = 1, 0.9, 0.89
+    assert score_graph(truth, truth, probabilities=chances)["sure_errors"] == 0.5
+    assert np.isnan(score_graph(truth, truth, probabilities=chances / 2)["sure_errors"])
+    assert np.isnan(score_graph(truth, truth)["sure_errors"])
+
+
+def test_absolute_weight_error_is_the_frobenius_distance():
+    truth = np.array([[0, 0], [3.0, 0]])
+    scores = score_graph(truth, np.array([[0, 4.0], [0, 0]]))
+    assert (scores["absolute_weight_error"], scores["weight_error"]) == (5, pytest.approx(5 / 3))

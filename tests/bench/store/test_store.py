@@ -163,7 +163,7 @@ def test_a_busy_folder_is_refused(project):
     ("script", "message"),
     [
         ("CREATE TABLE patients (name)", "another program's database"),
-        ("PRAGMA application_id = 0x4C4E474D; PRAGMA user_version = 4", "later release"),
+        ("PRAGMA application_id = 0x4C4E474D; PRAGMA user_version = 5", "later release"),
         (None, "not a database"),
     ],
 )
@@ -265,6 +265,20 @@ def test_a_run_migrates_a_store_of_version_2_and_reuses_what_still_holds(project
     save_results(Path("joined"), joined)
     assert bench.load_results("joined")["confounded_f1"].isna().all()
     assert scores["confounded_f1"].fillna(-1).tolist() == [-1, -1, 0, 0]
+
+
+def test_a_store_of_version_3_opens_whole_and_a_run_reuses_its_fits(project):
+    execute(VERSION_1.with_name("store_version_3.sql").read_text(encoding="utf-8"))
+    project.write("chain.csv", "source,target\na,b\nb,c\nc,d\n")
+    Path("old.py").write_bytes(METHODS_OF_VERSION_2.encode())
+    before, old = (OUT / "results.sqlite").read_bytes(), read_results(OUT)
+    scores = bench.load_results("out").loc[0, ["f1", "weight_error", "confounded_f1"]]
+    assert scores.tolist() == pytest.approx([4 / 9, 1.328988, 0])
+    assert (OUT / "results.sqlite").read_bytes() == before
+    scores = project.sweep(**old.request["values"] | {"repetitions": 2})
+    assert scores["peak_memory"].notna().tolist() == [False, True]
+    assert read_results(OUT).fits[0] == old.fits[0]
+    assert read_results(OUT, 1) == old
 
 
 def test_lags_and_confounded_pairs_are_stored(project):

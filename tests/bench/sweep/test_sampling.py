@@ -14,7 +14,7 @@ import numpy as np
 
 def chain(truth, n, rng):
     noise = np.random.uniform(-1, 1, (n, len(truth)))
-    return noise @ np.linalg.inv(np.eye(len(truth)) - truth).T
+    return noise @ np.linalg.inv(np.eye(len(truth)) - truth).T, truth
 """
 
 
@@ -156,6 +156,28 @@ def test_a_simulator_may_add_lags_and_groups_but_keeps_the_edges(project):
     assert (fit.true_graph.lags, fit.true_graph.confounded, len(fit.names)) == (1, ((0, 1),), 8)
     with pytest.raises(ValueError, match="edges that it was given"):
         project.sweep(simulator=lambda truth, n, rng: delayed(truth.T, n, rng))
+
+
+def test_weights_are_scored_only_against_those_that_a_simulator_returns(project):
+    def doubled(truth, n, rng):
+        noise = rng.laplace(size=(n, len(truth)))
+        return noise @ np.linalg.inv(np.eye(len(truth)) - 2 * truth).T, 2 * truth
+
+    keys = {"algorithms": ["true_order"], "sample_sizes": [2000], "repetitions": 1}
+    assert project.sweep(simulator=doubled, **keys)["weight_error"][0] < 0.1
+    silent = project.sweep(simulator=lambda *given: doubled(*given)[0], **keys)
+    assert silent[["weight_error", "absolute_weight_error"]].isna().all(axis=None)
+    assert silent["recall"][0] == 1
+
+
+def test_a_simulator_may_draw_its_own_graph_in_place_of_a_random_one(project):
+    def chain(truth, n, rng, size=5):
+        return rng.laplace(size=(n, 5)).cumsum(axis=1), np.eye(size, k=-1)
+
+    project.sweep(simulator=chain, networks=["er-5-2"], repetitions=1)
+    assert np.array_equal(bench.load_graphs("out")[0].truth, np.eye(5, k=-1))
+    with pytest.raises(ValueError, match="5 × 5 array"):
+        project.sweep(simulator=lambda *given: chain(*given, size=4), networks=["er-5-2"])
 
 
 def table_with_a_category(project):
