@@ -8,6 +8,9 @@ from .context.fit import ExtendedFit as ExtendedFit
 from .context.fit import settled as settled
 from .context.regression import standardised as standardised
 from .context.table import time_order as time_order
+from .continuous import lim as lim
+from .continuous import notears as notears
+from .controls import EmptyGraph as EmptyGraph
 from .controls import GivenOrder as GivenOrder
 from .controls import RandomGraph as RandomGraph
 from .controls import SortAndPrune as SortAndPrune
@@ -20,7 +23,7 @@ from .external import dagma as dagma
 from .external import fci as fci
 from .external import flop as flop
 from .external import ges as ges
-from .external import lim as lim
+from .external import high_dim as high_dim
 from .external import pc as pc
 from .external import resit as resit
 from .external_series import pcmci as pcmci

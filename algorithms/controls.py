@@ -104,6 +104,30 @@ class GivenOrder(CausalEstimator):
         return self._finish(data, given, parents)
 
 
+class EmptyGraph(CausalEstimator):
+    """A control that finds no edge. Its SHD is the number of true edges.
+
+    Attributes
+    ----------
+    adjacency_matrix_ : array of shape (p, p)
+        All zeros.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from bench.algorithms import EmptyGraph
+    >>> X = np.random.default_rng(0).uniform(size=(100, 5))
+    >>> len(EmptyGraph().fit(X).to_networkx().edges)
+    0
+    """
+
+    def fit(self, X: Any, y: None = None) -> Self:
+        data, _ = self._start(X)
+        self._finish(data, np.arange(data.p), np.zeros((data.p, data.p), bool))
+        del self.causal_order_  # it claims none
+        return self
+
+
 class RandomGraph(CausalEstimator):
     """A control that draws an acyclic graph of the size given as `fit(X, edge_count=count)`.
 

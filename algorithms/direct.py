@@ -14,14 +14,16 @@ from .steps.prune import Pruner, prune
 class DirectLiNGAM(CausalEstimator):
     """Takes the variable most independent of its residuals, by kernel mutual information.
 
-    This is the method of Shimizu et al., JMLR 12, 2011, as a low-rank form of
-    `lingam.DirectLiNGAM(measure="kernel")`.
+    This is the method of Shimizu et al., JMLR 12, 2011, with the measure and the settings of
+    their code: the kernel generalised variance of centred Gram matrices, in the data's units.
+    Unless the least of the columns' standard deviations lies between 1/4 and 4, the table is
+    divided by it first.
 
     Parameters
     ----------
     standardise : bool
-        Whether to scale every residual to variance one. The original method does not, and loses
-        much accuracy by comparing residuals of unequal variance under one kernel width.
+        Whether to scale every residual to variance one. The authors do not, so their answer
+        depends on the columns' units.
     pruner : {"lasso", "ebic", "wald", "none"}
         How each variable's parents are chosen among the variables before it in the order.
     knowledge : Knowledge, optional
@@ -41,7 +43,7 @@ class DirectLiNGAM(CausalEstimator):
     >>> import numpy as np
     >>> from bench.algorithms import DirectLiNGAM
     >>> cause, noise = np.random.default_rng(0).uniform(size=(2, 1000))
-    >>> model = DirectLiNGAM(standardise=True).fit(np.column_stack([cause, 2 * cause + noise]))
+    >>> model = DirectLiNGAM().fit(np.column_stack([cause, 2 * cause + noise]))
     >>> model.adjacency_matrix_.round(1)
     array([[0., 0.],
            [2., 0.]])
@@ -63,7 +65,7 @@ class DirectLiNGAM(CausalEstimator):
     def fit(self, X: Any, y: None = None) -> Self:
         self._check_choices(pruner=Pruner, standardise=Literal[True, False])
         data, constraints = self._start(X)
-        chooser = MostIndependent(~np.eye(data.p, dtype=bool), self.standardise)
+        chooser = MostIndependent(~np.eye(data.p, dtype=bool), data.scales, self.standardise)
         order = causal_order(data, chooser, constraints.precedes, progress=self.progress)
         parents = prune(data, order, self.pruner, constraints, self.progress)
         return self._finish(data, order, parents)

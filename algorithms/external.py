@@ -283,45 +283,36 @@ def resit(X: Any, alpha: float = 0.01, knots: int = 4) -> Floats:
     return np.asarray(RESIT(regressor, alpha=alpha).fit(checked(X).rows.T).adjacency_matrix_)
 
 
-def lim(X: Any, lambda1: float = 0.1, w_threshold: float = 0.1) -> Floats:
-    """LiM (Zeng et al. 2022) for tables with two-valued columns, from `lingam`.
-
-    Only its global phase runs: the local one lists all 2^edges ways to direct the edges.
-    It draws its start from NumPy's global generator.
+def high_dim(X: Any, J: int = 3, K: int = 4, alpha: float = 0.5) -> Any:
+    """Wang and Drton's (2020) method, from `lingam`, on the centred data that its moments assume.
 
     Parameters
     ----------
-    X : array or DataFrame of shape (n, p), with a two-valued column
-    lambda1 : float
-        The weight of the L1 penalty.
-    w_threshold : float
-        Smaller weights are dropped.
+    X : array or DataFrame of shape (n, p)
+    J : int
+        The most parents that a variable is assumed to have.
+    K : int
+        The degree of the moment that is not Gaussian.
+    alpha : float
+        A higher one rules out more parents while the order is sought.
 
     Returns
     -------
-    ndarray of shape (p, p)
-        1 at [i, j] for j → i.
+    lingam.HighDimDirectLiNGAM
+        The fitted model.
 
     Examples
     --------
     >>> import numpy as np
-    >>> from bench.algorithms import lim
-    >>> cause, noise = np.random.default_rng(0).laplace(size=(2, 200))
-    >>> lim(np.column_stack([cause, 2 * cause + noise > 0])).shape
-    (2, 2)
+    >>> from bench.algorithms import high_dim
+    >>> pair = np.random.default_rng(0).uniform(size=(2000, 2)).cumsum(axis=1)
+    >>> high_dim(pair).causal_order_
+    [0, 1]
     """
-    from lingam import LiM
+    from lingam import HighDimDirectLiNGAM
 
     data = checked(X)
-    binary = np.array([len(np.unique(row)) == 2 for row in data.rows])
-    if not binary.any():
-        raise NotApplicable("LiM is for mixed data, and no column has just two values.")
-    table = np.where(binary, data.rows.T > 0, data.rows.T * data.scales)
-    with redirect_stdout(StringIO()), np.errstate(over="ignore"):  # it prints its matrix
-        weights = LiM(lambda1, w_threshold=w_threshold).fit(
-            table, 1 * ~binary[None], only_global=True
-        )
-    return np.array(weights.T != 0, dtype=float)  # alone in its package, it has causes in rows
+    return HighDimDirectLiNGAM(J, K, alpha).fit(data.rows.T * data.scales)
 
 
 def _marks(result: Any) -> Mask:

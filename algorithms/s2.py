@@ -32,7 +32,7 @@ class S2LiNGAM(CausalEstimator):
     search : {"blanket", "pc"}
         Whether to start from each variable's Markov blanket, or to use PC-stable.
     measure : {"pairwise", "kernel"}
-        Whether independence is measured by likelihood ratios or by kernel mutual information.
+        Whether independence is measured by likelihood ratios or by DirectLiNGAM's kernel measure.
     ordering : {"local", "global"}
         Whether a variable is compared with its neighbours only, or with all variables.
     mask : bool
@@ -102,7 +102,8 @@ class S2LiNGAM(CausalEstimator):
         self.skeleton_ = possible | possible.T
 
         compared = self.skeleton_ if self.ordering == "local" else ~np.eye(data.p, dtype=bool)
-        chooser = (LeastOpposed if self.measure == "pairwise" else MostIndependent)(compared)
+        by_kernel = self.measure == "kernel"
+        chooser = MostIndependent(compared, data.scales) if by_kernel else LeastOpposed(compared)
         order = causal_order(data, chooser, constraints.precedes, progress=self.progress)
 
         if self.mask:

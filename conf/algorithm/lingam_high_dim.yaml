@@ -1,2 +1,3 @@
-target: lingam:HighDimDirectLiNGAM
-label: lingam.HighDimDirectLiNGAM
+target: bench.algorithms:high_dim
+label: lingam.HighDimDirectLiNGAM (one conditioning set)
+requires: {module: lingam}

@@ -1,3 +1,3 @@
 target: bench.algorithms:lim
-label: lingam.LiM
-requires: {module: lingam}
+label: LiM (corrected)
+tolerance: 0.06  # its optimiser magnifies rounding

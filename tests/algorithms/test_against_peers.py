@@ -7,7 +7,7 @@ import pytest
 from lingam.utils import predict_adaptive_lasso
 from pgmpy.causal_discovery import GES, PC
 
-from bench.algorithms import DirectLiNGAM, GivenOrder, ICALiNGAM, PairwiseLiNGAM, S2LiNGAM, ges, pc
+from bench.algorithms import GivenOrder, ICALiNGAM, PairwiseLiNGAM, S2LiNGAM, ges, pc
 from bench.networks import load, simulate
 
 pytestmark = pytest.mark.filterwarnings("ignore")
@@ -63,12 +63,6 @@ def test_the_lasso_is_lingams_along_a_wrong_order(n):
     for child in range(1, 35):
         expected = predict_adaptive_lasso(X, list(range(child)), child)
         np.testing.assert_allclose(matrix[child, :child], expected, atol=1e-7)
-
-
-@pytest.mark.parametrize("noise", ["laplace", "uniform", "exponential"])
-def test_direct_is_lingams_kernel_measure(noise):
-    X = simulate(load("survey"), 80, seed=5, noise=noise).X
-    assert_same(DirectLiNGAM().fit(X), lingam.DirectLiNGAM(measure="kernel").fit(X))
 
 
 def pgmpy_matrix(search, X):

@@ -50,6 +50,8 @@ def test_returns_a_graph_in_our_direction(name):
         assert not np.triu(edges[np.ix_(estimate.order, estimate.order)]).any()
     if name == "random":
         assert edges.sum() == 8
+    elif name == "empty":
+        assert not edges.any() and estimate.order is None
     elif name != "r2_sort":
         right, backwards = (
             score_graph(sample.adjacency_matrix, m, partly_directed=estimate.partly_directed)
@@ -58,7 +60,7 @@ def test_returns_a_graph_in_our_direction(name):
         assert right["f1"] > backwards["f1"]
 
 
-@pytest.mark.parametrize("name", sorted(set(NAMES) - NEED_MORE_ROWS))
+@pytest.mark.parametrize("name", sorted(set(NAMES) - NEED_MORE_ROWS - {"empty", "notears"}))
 def test_runs_with_fewer_rows_than_columns(name):
     estimate = fit_by_name(name, simulate(load("child"), 19, seed=2))
     assert 0 < np.count_nonzero(estimate.matrix) < 20 * 19 / 2

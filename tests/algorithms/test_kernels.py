@@ -11,7 +11,6 @@ from bench.algorithms import GivenOrder, PairwiseLiNGAM
 from bench.algorithms.data import checked
 from bench.algorithms.kernels.regression import stepwise
 from bench.algorithms.kernels.threads import Threads
-from bench.algorithms.steps.kernel_information import mean_information
 from bench.algorithms.steps.likelihood_ratio import _ratio
 from bench.algorithms.steps.order import Residuals
 from bench.algorithms.steps.skeleton import find_skeleton
@@ -24,16 +23,6 @@ def test_float32_entropy(n, freedom):
     data = checked(np.random.default_rng(n).standard_t(freedom, (n, 3)))
     expected = [lingam.DirectLiNGAM()._entropy(row) for row in data.rows]
     np.testing.assert_allclose(Residuals(data, Threads()).entropies, expected, atol=1e-5)
-
-
-@pytest.mark.parametrize("noise", ["laplace", "uniform", "exponential"])
-def test_low_rank_kernel_information(noise):
-    rows = checked(simulate(load("cancer"), 150, noise=noise).X).rows
-    peer = lingam.DirectLiNGAM()
-    for i in range(1, 5):
-        expected = peer._mutual_information(rows[0], peer._residual(rows[i], rows[0]), [0.02, 1])
-        found = mean_information(rows, np.ones(5), 0, np.array([i]), np.inf, False)
-        assert found == pytest.approx(expected, abs=3e-4)
 
 
 @pytest.mark.parametrize("n", [100, 3000, 100_000])

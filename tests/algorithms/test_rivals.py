@@ -9,7 +9,18 @@ import numpy as np
 import pytest
 from dagma.linear import DagmaLinear
 
-from bench.algorithms import NotApplicable, boss, dagma, flop, lim, pcmci, resit, var_lingam
+from bench.algorithms import (
+    NotApplicable,
+    boss,
+    dagma,
+    flop,
+    high_dim,
+    lim,
+    notears,
+    pcmci,
+    resit,
+    var_lingam,
+)
 from bench.algorithms.data import checked
 from bench.algorithms.steps.orientation import oriented
 from bench.methods.method import resolve_method
@@ -113,7 +124,6 @@ def test_lim_is_read_in_our_direction_and_needs_a_two_valued_column():
     random = np.random.default_rng(0)
     cause, noise = random.laplace(size=(2, 500))
     table = np.column_stack([cause, 0.9 * cause + noise, random.choice([3, 7], 500)])
-    np.random.seed(0)
     assert lim(table)[:2, :2].tolist() == [[0, 0], [1, 0]]
     with pytest.raises(NotApplicable, match="two values"):
         lim(table[:, :2])
@@ -165,3 +175,24 @@ def test_fci_reports_a_hidden_cause_between_two_colliders():
     hidden, a, b, c, d = np.random.default_rng(0).normal(size=(5, 1000))
     X = np.column_stack([a, a + hidden + b, d + hidden + c, d])
     assert found("fci", X) == ({(0, 1, 0), (3, 2, 0)}, ((1, 2),))
+
+
+def test_notears_finds_the_graph_with_the_lassos_shrunken_weights():
+    X, truth, _ = simulate("asia", 2000, seed=3, noise="gaussian", weights=(0.5, 2))
+    weights = notears(X + 100)
+    np.testing.assert_array_equal(weights != 0, truth != 0)
+    pair = np.random.default_rng(0).normal(size=(2000, 2)) @ [[1, 1.5], [0, 1]]
+    (variance, covariance), _ = np.cov(pair.T, bias=True)
+    assert notears(pair)[1, 0] == pytest.approx((covariance - 0.1) / variance, abs=1e-3)
+
+
+def test_lim_finds_the_causes_of_a_two_valued_column():
+    random = np.random.default_rng(0)
+    a, b, c = random.laplace(size=(3, 1000))
+    table = np.column_stack([a, b, c, 2 * a - 2 * b + random.logistic(size=1000) > 0])
+    assert lim(table)[3].tolist() == [1, 1, 0, 0]
+
+
+def test_high_dim_does_not_depend_on_the_columns_means():
+    X = simulate("asia", 300, seed=1).X
+    assert high_dim(X + 50).causal_order_ == high_dim(X).causal_order_

@@ -1,0 +1,2 @@
+target: bench.algorithms:EmptyGraph
+label: Empty graph
