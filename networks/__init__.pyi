@@ -4,6 +4,7 @@ from .errors import close_name as close_name
 from .errors import suggestion as suggestion
 from .formats.edge_list import edge_rows as edge_rows
 from .graph import Graph as Graph
+from .graph import graph_of_arrays as graph_of_arrays
 from .loading import BNLEARN as BNLEARN
 from .loading import PAPER_NETWORKS as PAPER_NETWORKS
 from .loading import is_random as is_random

@@ -17,6 +17,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..errors import InputError, unknown
+from ..networks import Graph
 from ..store.records import DataKey, DataSet, Fit, Results
 from ..workers.forking import run_tasks
 from .graph_scores import GRAPH_SCORES, SCORES, Score, Scorer
@@ -74,7 +75,7 @@ def score_table(
                 for name, exact in (fit.exact_scores or {}).items():
                     found[name] = nan if exact is None else exact
                 if metric:
-                    found[names[-1]] = _call(metric, data_set, fit)
+                    found[names[-1]] = _own_value(metric, data_set, fit)
             elif fit.status in FAILED:
                 found = scorer.of_failure()
             if not fit.pairs_known:
@@ -138,6 +139,16 @@ def own_score(metric: Metric, results: Results) -> Score:
             gaps.append(_call(metric, data_set, perfect) - _call(metric, data_set, fit))
     sign = any(gap > 0 for gap in gaps) - any(gap < 0 for gap in gaps)
     return Score(column_of(metric), "Your own score.", sign, least=-np.inf)
+
+
+def _own_value(metric: Metric, data_set: DataSet, fit: Fit) -> float:
+    """NaN if the metric reads weights, and the fit was published without them."""
+    assert fit.graph is not None
+    value, edges = _call(metric, data_set, fit), fit.graph.edges
+    if (fit.exact_scores or {}).get("weight_error") is None or (edges["weight"] != 1).any():
+        return value
+    other = replace(fit, graph=Graph.from_matrix(-1e-3 * fit.graph.matrix()))
+    return value if _call(metric, data_set, other) == value else nan
 
 
 def _call(metric: Metric, data_set: DataSet, fit: Fit) -> float:

@@ -6,7 +6,7 @@ import math
 import sqlite3
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 
 from ..errors import InputError
 from ..networks import Graph
+from . import packing
 from .formats import FILE_NAME, open_to_read, open_to_write
 from .records import DataKey, DataSet, Fit, MethodInfo, Results, Trial
 
@@ -174,9 +175,17 @@ class Store:
         values = json.loads(text)
         values["methods"] = {name: MethodInfo(**info) for name, info in values["methods"].items()}
         values["tuning"] = [Trial(**trial) for trial in values["tuning"]]
-        rows = self._db.execute("SELECT * FROM members WHERE sweep = ? ORDER BY position", [number])
-        members = (Member(row[1], DataKey(*row[2:6]), *row[6:]) for row in rows)
-        return self.filled(Results(**values, data_sets={}, fits=[]), members)
+        return self.filled(Results(**values, data_sets={}, fits=[]), self.members(number))
+
+    def members(self, sweep: int) -> Iterator[Member]:
+        rows = self._db.execute("SELECT * FROM members WHERE sweep = ? ORDER BY position", [sweep])
+        return (Member(row[1], DataKey(*row[2:6]), *row[6:]) for row in rows)
+
+    def packed(self, sweep: int, changes: Mapping[int, packing.Row]) -> bytes:
+        return packing.packed(self._db, sweep, changes)
+
+    def unpack(self, contents: bytes, with_sweep: bool) -> None:
+        packing.unpack(contents, self._db, with_sweep)
 
     def filled(self, sweep: Results, members: Iterable[Member]) -> Results:
         """The sweep with these fits and their data sets."""

@@ -33,6 +33,12 @@ def count_missing(
     return Counter(fit.algorithm for fit in firsts if isinstance(fit.method, Method))
 
 
+def stored_fits(planned: list[Planned], draw: Draw, folder: Path) -> list[int]:
+    """The ids of the planned fits that the folder has."""
+    with threadpool_limits(1), reading(folder) as store:
+        return [member.fit for member in Ledger(planned, draw, store, Trust()).members]
+
+
 def make_fits(
     sweep: Results,
     planned: list[Planned],

@@ -125,6 +125,8 @@ def _few(stored: list[Stored]) -> Iterator[Stored]:
 
 
 def _same(one: Fit, other: Fit) -> bool:
+    if one.exact_scores and one.graph and other.graph:  # it was rounded to be published
+        return _same_edges(one.graph, other.graph)
     graphs = _close(one.graph, other.graph) and _close(one.probabilities, other.probabilities)
     return graphs and (one.status, one.order) == (other.status, other.order)
 
@@ -133,6 +135,10 @@ def _close(one: Graph | None, other: Graph | None) -> bool:
     """Machines and threads differ in the last digits of a weight."""
     if one is None or other is None:
         return one is other
-    ends, weights = ["source", "target", "lag"], (one.edges["weight"], other.edges["weight"])
-    same = one.confounded == other.confounded and np.array_equal(one.edges[ends], other.edges[ends])
-    return same and np.allclose(*weights, rtol=1e-4, atol=1e-6)
+    weights = one.edges["weight"], other.edges["weight"]
+    return _same_edges(one, other) and np.allclose(*weights, rtol=1e-4, atol=1e-6)
+
+
+def _same_edges(one: Graph, other: Graph) -> bool:
+    ends = ["source", "target", "lag"]
+    return one.confounded == other.confounded and np.array_equal(one.edges[ends], other.edges[ends])

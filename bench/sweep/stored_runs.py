@@ -1,25 +1,25 @@
 """Opening a stored or published run, repeating it, and packing one to publish."""
 
+import json
 import lzma
-from dataclasses import replace
+from collections.abc import Iterable
+from math import isnan
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
-
-from ..analysis.scores import first_line
+from ..analysis.graph_scores import OF_VALUES
+from ..analysis.scores import first_line, ordered_fits, score_table
 from ..config.conf_files import PUBLISHED
 from ..errors import InputError
-from ..networks import Graph, NetworkError, is_random
-from ..store.database import read_results, save_results
+from ..networks import NetworkError, is_random
+from ..store.database import read_results, reading, writing
 from ..store.formats import FILE_NAME
-from ..store.records import DataSet, Fit, Results
+from ..store.records import DataSet, Results
 from .joining import arcs_of, examples, has_feedback
 from .sources import load_network, name_of
 
-_PACKED = f"{FILE_NAME}.xz"
-_DROPPED_BITS = 38  # of 52, which leaves a weight four digits
+PACKED = "results.npz.xz"
 
 
 def open_run(place: str | Path, sweep: int | None = None) -> Results:
@@ -27,28 +27,46 @@ def open_run(place: str | Path, sweep: int | None = None) -> Results:
     folder = Path(place).expanduser()
     published = {
         "extended" if file.parent == PUBLISHED else file.parent.name: file
-        for file in PUBLISHED.rglob(_PACKED)
+        for name in (f"{FILE_NAME}.xz", PACKED)
+        for file in PUBLISHED.rglob(name)
     }
     if (folder / FILE_NAME).exists() or folder.name != str(place):
         return read_results(folder, sweep)
-    if place not in published:
+    if not (file := published.get(str(place))):
         hint = f" The published runs are: {', '.join(sorted(published))}." if published else ""
         raise InputError(f"{place} holds no stored run: {FILE_NAME} is not there.{hint}")
     with TemporaryDirectory(prefix="lingam-bench-") as scratch:
-        Path(scratch, FILE_NAME).write_bytes(lzma.decompress(published[str(place)].read_bytes()))
+        if file.name == PACKED:
+            with writing(Path(scratch)) as store:
+                store.unpack(file.read_bytes(), with_sweep=True)
+        else:
+            Path(scratch, FILE_NAME).write_bytes(lzma.decompress(file.read_bytes()))
         return read_results(Path(scratch), sweep)
 
 
-def pack(folder: Path, target: Path) -> None:
-    """Write a folder's newest sweep into `target` as `open_run` finds it among the published."""
-    results = read_results(folder)
-    with TemporaryDirectory(prefix="lingam-bench-") as scratch:
-        save_results(
-            Path(scratch), replace(results, fits=[*map(_lighter, results.fits)], request={})
-        )
-        packed = lzma.compress(Path(scratch, FILE_NAME).read_bytes(), preset=9)
+def pack(folder: Path, target: Path, tuning_fits: Iterable[int] = (), weights: bool = True) -> None:
+    """Write a folder's newest sweep into `target` as `open_run` finds it among the published.
+
+    The fits that tuned it come along, by their ids, so that a run can go on from the file.
+    """
+    with reading(folder) as store:
+        newest = store.sweeps()[-1].number
+        results = store.sweep(newest)
+        ids = {(member.key, member.algorithm): member.fit for member in store.members(newest)}
+        scores = score_table(results, effects=False)[list(OF_VALUES)].to_numpy().tolist()
+        changes: dict[int, dict[str, Any]] = {}
+        for fit, values in zip(ordered_fits(results), scores, strict=True):
+            exact = [None if isnan(value) else float(f"{value:.4g}") for value in values]
+            changes[ids[fit.key, fit.algorithm]] = {
+                "weights": weights,
+                "seconds": float(f"{fit.seconds:.3g}"),
+                "error": first_line(fit) or None,  # a traceback has the paths of this machine
+                "exact_scores": fit.graph and json.dumps(dict(zip(OF_VALUES, exact, strict=True))),
+            }
+        only_f1 = {"weights": False, "seconds": 0, "causal_order": None, "probabilities": None}
+        contents = store.packed(newest, dict.fromkeys(tuning_fits, only_f1) | changes)
     target.mkdir(parents=True, exist_ok=True)
-    (target / _PACKED).write_bytes(packed)
+    (target / PACKED).write_bytes(contents)
 
 
 def repeatable_config(results: Results, folder: Path) -> dict[str, Any]:
@@ -86,16 +104,3 @@ def _still_gives(source: Any, data_set: DataSet, folder: Path, looped: bool) -> 
         return False
     edges, drawn = set(graph.edges), set(arcs_of(data_set))
     return set(graph) == set(data_set.names) and (edges <= drawn if looped else edges == drawn)
-
-
-def _lighter(fit: Fit) -> Fit:
-    """With numbers that compress, and without the paths of this machine in a traceback."""
-    graph, probabilities = (part and _rounded(part) for part in (fit.graph, fit.probabilities))
-    return replace(fit, graph=graph, probabilities=probabilities, error=first_line(fit) or None)
-
-
-def _rounded(graph: Graph) -> Graph:
-    edges = graph.edges.copy()
-    bits = edges["weight"].view(np.uint64) + (1 << _DROPPED_BITS - 1)
-    edges["weight"] = (bits >> _DROPPED_BITS << _DROPPED_BITS).view(np.float64)
-    return replace(graph, packed=edges.tobytes())

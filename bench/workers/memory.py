@@ -101,6 +101,8 @@ if sys.platform == "linux":
         return _Level(*(1024 * int(sizes.get(key, 0)) for key in (b"VmRSS", b"VmHWM", b"RssFile")))
 
     def _lowered_level() -> _Level:
+        if (level := _level()).highest < level.resident + _SLACK / 10:
+            return level
         with suppress(OSError):  # some containers forbid it
             Path("/proc/self/clear_refs").write_bytes(b"5")
         return _level()

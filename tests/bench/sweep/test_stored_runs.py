@@ -126,7 +126,8 @@ def test_a_method_goes_beside_the_published_field_and_only_it_is_fitted(project,
     assert len(project.calls()) == 8
     scores = bench.load_results("results/beside-paper")
     theirs = scores[scores["algorithm"] != "by_variance"].reset_index(drop=True)
-    assert theirs[[*SAME, "seconds", "sid"]].equals(field[[*SAME, "seconds", "sid"]])
+    assert theirs[[*SAME, "peak_memory", "sid"]].equals(field[[*SAME, "peak_memory", "sid"]])
+    assert theirs["seconds"].to_numpy() == pytest.approx(field["seconds"], rel=0.005)
     assert theirs["weight_error"].to_numpy() == pytest.approx(field["weight_error"], abs=1e-3)
     assert (scores.groupby("data_set").size() == 3).all()
 
