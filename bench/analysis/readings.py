@@ -1,5 +1,6 @@
 """The claims under each reading of what the paper leaves open. docs/claims.md lists them."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from itertools import combinations
@@ -42,46 +43,84 @@ class Reading(NamedTuple):
         return f"{answers}; {self.changes}" if self.changes else answers
 
 
+class Published(NamedTuple):
+    """What the published run found of one claim."""
+
+    outcomes: dict[str, str]  # by reading
+    conclusion: str
+
+    @property
+    def prevailing(self) -> str:
+        """The outcome under most readings, if there is one."""
+        ((outcome, count),) = Counter(self.outcomes.values()).most_common(1)
+        return outcome if 2 * count > len(self.outcomes) else "inconclusive"
+
+    @property
+    def where(self) -> str:
+        """A sentence, if it holds under some readings and not under others."""
+        readings = self.conclusion.partition(": ")[2]
+        return readings and f"It holds under {readings}"
+
+    @property
+    def tally(self) -> str:
+        """As in 'holds under 9 of the 12 readings, fails under 3'."""
+        (first, count), *rest = Counter(self.outcomes.values()).most_common()
+        share = f"{count} of the {len(self.outcomes)}" if rest else f"all {count}"
+        others = (f"{outcome} under {count}" for outcome, count in rest)
+        return ", ".join([f"{first} under {share} readings", *others])
+
+
 @dataclass(frozen=True)
 class ReadingVerdict(Verdict):
     """A verdict under one reading, beside what the published readings say of its claim."""
 
     reading: Reading
-    others_differ: bool
-    conclusion: str
+    published: Published
 
     preface: ClassVar[str] = (
         f"The paper is {PAPER}. {RECONSTRUCTED} The paper does not give its noise scales, say "
         "whether its data were standardised, or say how its baselines were pruned. A reading is "
-        "one answer to each. The tests are paired t tests, with Holm's correction within a claim."
+        "one answer to each. The tests are paired t tests, with Holm's correction within a claim. "
+        "Each verdict starts with what the published run found over all readings."
     )
 
     @property
+    def stance(self) -> str:
+        """How it stands to the published verdicts. Only opposite findings are a difference."""
+        others = dict(self.published.outcomes)
+        same_reading = others.pop(str(self.reading), "inconclusive")
+        if self.outcome == "not tested":
+            return ""
+        if same_reading not in (self.outcome, "inconclusive"):
+            lead = "This run has too few repetitions to tell. " * (self.outcome == "inconclusive")
+            return f"{lead}Under the same reading, it {same_reading} in the published run."
+        if self.outcome == "inconclusive":
+            return "More repetitions may decide it."
+        if {"holds", "fails"} <= {self.outcome, *others.values()}:
+            return "Other readings differ."
+        return "No other reading contradicts this."
+
+    @property
     def other_readings(self) -> str:
-        stance = f"Other readings {'differ' if self.others_differ else 'agree'}. "
-        return f"{stance if self.tests else ''}In the published run, {self.conclusion}"
+        return f"In the published run, {self.published.conclusion} {self.stance}".strip()
 
 
 def judge_readings(scores: pd.DataFrame, config: Mapping[str, Any]) -> list[ReadingVerdict]:
     """Five verdicts for each reading that a sweep tests; if it tests none, what it lacks."""
-    published = pd.read_csv(PUBLISHED / "readings" / "verdicts.csv")
-    conclusions = {claim: conclusion(rows) for claim, rows in published.groupby("claim")}
+    published = {
+        claim: Published(dict(zip(rows["reading"], rows["verdict"], strict=True)), conclusion(rows))
+        for claim, rows in pd.read_csv(PUBLISHED / "readings" / "verdicts.csv").groupby("claim")
+    }
     names = scores["algorithm"].unique().tolist()
     judged = []
     for reading in _readings(config, names):
         subject, *baselines = _methods(reading.suffix, names)
-        verdicts = []
-        for verdict in judge_claims(scores, subject, baselines, reading.data):
-            others = published.loc[published["claim"] == verdict.claim, "verdict"]
-            verdicts.append(
-                ReadingVerdict(
-                    **vars(verdict),
-                    reading=reading,
-                    others_differ=bool((others != verdict.outcome).any()),
-                    conclusion=conclusions[verdict.claim],
-                )
-            )
-        judged.append(verdicts)
+        judged.append(
+            [
+                ReadingVerdict(**vars(verdict), reading=reading, published=published[verdict.claim])
+                for verdict in judge_claims(scores, subject, baselines, reading.data)
+            ]
+        )
     tested = [verdicts for verdicts in judged if any(verdict.tests for verdict in verdicts)]
     return [verdict for verdicts in tested or judged[:1] for verdict in verdicts]
 

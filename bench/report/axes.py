@@ -165,8 +165,15 @@ def _joined(findings: Findings, axis: Along, x: str | None) -> Along:
             label = method.label.rpartition(" (")[0] or method.grid_of
             series[name] = label + f" ({rest})" * bool(rest) + " †" * bool(method.told)
     rows = axis.rows.assign(series=[series.get(name, name) for name in axis.rows["algorithm"]])
+    note = axis.note
+    if findings.crowded:
+        drawn = {series.get(name, name) for name in findings.drawn.labels}
+        if not rows["series"].isin(drawn).all():
+            note += " Only the series that include one of a grid's best settings are shown."
+        rows = rows[rows["series"].isin(drawn)]
     failed = rows.groupby("series")["failed"].sum()
     captions = {series.get(name, name): text for name, text in axis.captions.items()}
-    for label in series.values():
+    captions = {name: text for name, text in captions.items() if name in failed.index}
+    for label in captions.keys() & series.values():
         captions[label] = label + f" ({failed[label]} failed)" * bool(failed[label])
-    return axis._replace(rows=rows, captions=captions)
+    return axis._replace(rows=rows, captions=captions, note=note)

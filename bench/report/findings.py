@@ -1,7 +1,8 @@
 """A sweep's statistics, computed once for all tables, figures and pages."""
 
 from collections import Counter
-from dataclasses import asdict
+from collections.abc import Iterable
+from dataclasses import asdict, replace
 from functools import cached_property
 
 import pandas as pd
@@ -25,14 +26,23 @@ from ..store.records import Results
 from .view import View
 
 _MOST_MODELS_SHOWN = 4
+_CROWD = 60  # more methods than this are neither all paired nor all drawn
+_FEW = 5  # of a crowd's methods, or of a grid's settings
 
 
 class Findings:
-    def __init__(self, results: Results, jobs: int = 1, view: View | None = None) -> None:
+    def __init__(
+        self,
+        results: Results,
+        jobs: int = 1,
+        view: View | None = None,
+        scores: pd.DataFrame | None = None,
+    ) -> None:
+        """`scores` are those of the results, if they are known already."""
         self.results, self.view = results, view or View()
         self.metric = column_of(self.view.metric)
         own = self.view.metric if callable(self.view.metric) else None
-        self.scores = score_table(results, jobs, own)
+        self.scores = score_table(results, jobs, own) if scores is None else scores
         self.kinds: dict[str, Score] = SCORES | COUNTS
         if own:
             self.kinds[self.metric] = own_score(own, results)
@@ -44,7 +54,6 @@ class Findings:
         )
         self.by_network = summarise(self.scores, ["data", "network"], [self.metric])
         self.overall = summarise(self.scores, ["data"], self.metrics)
-        self.comparisons = compare_methods(self.scores, self.metric)
         self.verdicts = judge_readings(self.scores, results.config)
         self.calibration = calibration_table(results)
         self.networks: list[str] = self.summary["network"].unique().tolist()
@@ -62,6 +71,14 @@ class Findings:
             name: method.base if name in tuned and method.base in results.methods else name
             for name, method in results.methods.items()
         }
+        self.ranked_by = self.metric if self.kinds[self.metric].sign else "f1"
+        self.grids = self._ranked_grids()
+        self.best_settings = {
+            names[0]: f" [best of {len(names):,}]"
+            for names in self.grids.values()
+            if len(names) > 1 and names[0] in self._merit
+        }
+        self.left_out = ""  # says which methods are not drawn
         place = {name: index for index, name in enumerate(results.methods)}
         uses = Counter(method.label for method in results.methods.values())
         self.labels: dict[str, str] = {}
@@ -71,8 +88,72 @@ class Findings:
                 " ".join(method.label.split())
                 + (", tuned" if name in tuned and "tuned" not in method.label.lower() else "")
                 + (f" [{name}]" if uses[method.label] > 1 else "")
+                + self.best_settings.get(name, "")
                 + (" †" if method.told else "")
             )
+
+    @cached_property
+    def _merit(self) -> dict[str, tuple[int, float]]:
+        """For each method that has a mean: how many fits it rests on, and how good it is."""
+        metric, sign = self.ranked_by, self.kinds[self.ranked_by].sign
+        rows = summarise(self.scores, [], [metric])[["algorithm", "fits", metric]].dropna()
+        return {name: (fits, sign * mean) for name, fits, mean in rows.itertuples(index=False)}
+
+    def best_first(self, names: Iterable[str]) -> list[str]:
+        """Over the whole run. A method gains nothing by skipping data sets."""
+        return sorted(names, key=lambda name: self._merit.get(name, (0, 0)), reverse=True)
+
+    def _ranked_grids(self) -> dict[str, list[str]]:
+        """The settings of each grid, best first."""
+        grids: dict[str, list[str]] = {}
+        for name in self.best_first(self.results.methods):
+            if grid := self.results.methods[name].grid_of:
+                grids.setdefault(grid, []).append(name)
+        return grids
+
+    def leading(self, settings: int) -> list[str]:
+        """The methods, with only this many of each grid's best settings."""
+        others = {name for names in self.grids.values() for name in names[settings:]}
+        return [name for name in self.labels if name not in others]
+
+    @property
+    def crowded(self) -> bool:
+        return len(self.labels) > _CROWD
+
+    @cached_property
+    def subjects(self) -> list[str]:
+        """The best few of the methods whose code is the user's. A grid counts once."""
+        settings = self.results.config.get("methods") or {}
+
+        def is_own(name: str) -> bool:
+            own = settings.get(self.results.methods[name].grid_of or name, {})
+            target = own.get("target") or "bench."
+            return bool(own.get("command")) or not target.startswith(("bench.", "lingam:"))
+
+        return self.best_first(filter(is_own, self.leading(1)))[:_FEW]
+
+    @cached_property
+    def compared_with(self) -> list[str] | None:
+        """In a crowd, the methods that every other is tested against."""
+        best = self.best_first(self.leading(1))[:_FEW]
+        return list(dict.fromkeys([*self.subjects, *best])) if self.crowded else None
+
+    @cached_property
+    def comparisons(self) -> pd.DataFrame:
+        return compare_methods(self.scores, self.metric, self.compared_with)
+
+    @cached_property
+    def drawn(self) -> "Findings":
+        """For pictures that give each method a place: in a crowd, a few settings of each grid."""
+        methods = {name: self.results.methods[name] for name in self.leading(_FEW)}
+        if not self.crowded or len(methods) == len(self.labels):
+            return self
+        fits = [fit for fit in self.results.fits if fit.algorithm in methods]
+        scores = self.scores[self.scores["algorithm"].isin(methods)]
+        few = Findings(replace(self.results, methods=methods, fits=fits), 1, self.view, scores)
+        few.labels = {name: self.labels[name] for name in methods}
+        few.left_out = f"Only the {_FEW} best settings of a grid are drawn."
+        return few
 
     @property
     def title(self) -> str:
@@ -126,6 +207,7 @@ class Findings:
         settings = len(summary.drop_duplicates(list(SETTING)))
         ran = summary[summary["fits"] > 0].groupby("algorithm")["fits"]
         sizes, fewest, most = ran.size(), ran.min(), ran.max()
+        most_of_all = most.max()
         counts = summary.groupby("algorithm")[["failed", "inapplicable"]].sum()
         failed, inapplicable = counts["failed"], counts["inapplicable"]
         captions = {}
@@ -136,7 +218,7 @@ class Findings:
             if name not in sizes:
                 remarks.append("does not apply")
             else:
-                if fewest[name] < most.max():
+                if fewest[name] < most_of_all:
                     remarks.append("–".join(map(str, sorted({fewest[name], most[name]}))) + " rep.")
                 if sizes[name] < settings:
                     applies = "applies to " if inapplicable[name] else ""
@@ -151,6 +233,13 @@ class Findings:
         metrics = metrics or [self.metric]
         told = [part.replace("_", " ") for part in rows["told"].unique() if part]
         notes = [f"† Told part of the truth ({', '.join(told)})."] if told else []
+        if not self.best_settings.keys().isdisjoint(rows["algorithm"]):
+            notes.append(
+                f"A grid's best setting has the best {self.kinds[self.ranked_by].title} over this "
+                "whole run, and so its score is optimistic."
+            )
+        if self.left_out:
+            notes.append(self.left_out)
         if rows["failed"].any():
             notes.append("A failed fit counts as 0 in recall, precision and F1.")
             if any(self.kinds[name].most != 1 and name != "seconds" for name in metrics):

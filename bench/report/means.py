@@ -20,6 +20,13 @@ class Cell(NamedTuple):
     interval: str = ""
     best: bool = False
     defined: str = ""  # how many fits have the score, if some lack it
+    finding: str = ""  # of a test, as is the next
+    p: str = ""
+
+    @property
+    def detail(self) -> str:
+        """What follows the number on one line, which has no room for a whole test."""
+        return self.finding if self.p else f"{self.interval} {self.defined}".strip()
 
 
 class Row(NamedTuple):
@@ -146,7 +153,7 @@ def tuning(findings: Findings) -> Iterator[tuple[str, MeansTable]]:
         yield sentence, MeansTable(title, [f"n = {n}" for n in sizes], rows, note, "Setting")
 
 
-def _decimals(metric: str, score: Score, largest: float) -> int:
+def decimals_for(metric: str, score: Score, largest: float) -> int:
     """For all of a table's means of one score, given the largest of them."""
     if score.least < 0 and largest > 0:  # a user's score can be of any size
         return min(12, max(2 - floor(log10(largest)), 3 * (largest < 10)))
@@ -241,7 +248,7 @@ def _column(metric: str, score: Score, summary: pd.DataFrame, largest: float) ->
         *(metric + end for end in ("", "_low", "_high", "_fits")),
     ]
     rows = summary[wanted].to_dict("records")
-    cells = [_cell(row, metric, score, _decimals(metric, score, largest)) for row in rows]
+    cells = [_cell(row, metric, score, decimals_for(metric, score, largest)) for row in rows]
     merits = {
         index: score.sign * float(cells[index].text)
         for index, may in enumerate(comparable(summary, metric))

@@ -10,6 +10,7 @@ from ..store.records import Fit
 from .findings import Findings
 from .gallery import gallery
 from .means import MeansTable, tuning
+from .standing import Standing
 from .templating import render
 
 _TERMS = {
@@ -42,11 +43,13 @@ _IN_NAMES = {
     "er": "er-100-3 is an Erdős–Rényi random graph with 100 nodes and a mean degree of 3.",
     "sf": "sf-100-3 is a scale-free random graph with 100 nodes and a mean degree of 3.",
 }
+_NUMBER = re.compile(r"0x[\da-fA-F]+|[-+]?\d[\d.,]*(?:[eE][-+]?\d+)?")
 
 
 def report_page(
     findings: Findings,
     tables: Mapping[str, Sequence[MeansTable]],
+    standings: list[Standing],
     pictures: list[tuple[str, bytes]],
     settings: dict[str, str],
 ) -> str:
@@ -58,6 +61,7 @@ def report_page(
         findings=findings,
         config=findings.results.config,
         tables=tables,
+        standings=standings,
         pictures=[(caption, b64encode(png).decode()) for caption, png in pictures],
         tuning=list(tuning(findings)),
         comparisons=comparisons[comparisons["n"] == "all"].to_dict("records"),
@@ -72,23 +76,38 @@ def report_page(
             }
         )
         .to_dict("records"),
-        failures=_by_message(fits, FAILED),
-        inapplicable=_by_message(fits, ["inapplicable"]),
-        gallery=gallery(findings),
+        failures=_by_message(findings, fits, FAILED),
+        inapplicable=_by_message(findings, fits, ["inapplicable"]),
+        gallery=gallery(findings.drawn),
         terms=_terms(findings),
         credits=_credits(findings),
         settings=settings,
         first_line=first_line,
+        message=message,
     )
 
 
-def _by_message(fits: list[Fit], statuses: Collection[str]) -> dict[str, list[list[Fit]]]:
-    """For each method, the fits of each of its messages, the commonest first."""
+def _by_message(
+    findings: Findings, fits: list[Fit], statuses: Collection[str]
+) -> dict[str, list[list[Fit]]]:
+    """For each method's label, the fits of each of its messages, the commonest first.
+
+    Messages that differ only in their numbers are one, and so are the settings of a grid.
+    """
     groups: dict[str, dict[str, list[Fit]]] = {}
     for fit in fits:
         if fit.status in statuses:
-            groups.setdefault(fit.algorithm, {}).setdefault(message(fit), []).append(fit)
+            grid = findings.results.methods[fit.algorithm].grid_of
+            own = groups.setdefault(
+                f"The grid of {grid}" if grid else findings.labels[fit.algorithm], {}
+            )
+            own.setdefault(_pattern(fit), []).append(fit)
     return {name: sorted(own.values(), key=len, reverse=True) for name, own in groups.items()}
+
+
+def _pattern(fit: Fit) -> str:
+    """Its message without numbers, and without the spaces that line them up."""
+    return "".join(_NUMBER.sub("#", message(fit)).split())
 
 
 def _credits(findings: Findings) -> dict[str, list[str]]:

@@ -17,21 +17,22 @@ _COLUMNS = [
 
 
 def verdict_text(verdicts: list[ReadingVerdict]) -> str:
-    """One reading with its evidence, or several with only their outcomes; empty if untested."""
+    """Each claim's published conclusion, then what this run found; empty if it tests none."""
     if not any(verdict.tests for verdict in verdicts):
         return ""
     readings = [(key, list(group)) for key, group in groupby(verdicts, attrgetter("reading"))]
     lines = ["", "The S2-LiNGAM paper's claims", _wrapped(ReadingVerdict.preface), ""]
-    if len(readings) == 1:
-        lines.append(_wrapped(f"Reading: {readings[0][0]}"))
-        for verdict in verdicts:
-            heading = f"{verdict.claim}. {verdict.outcome.upper()}: {verdict.statement}"
-            lines += [_wrapped(heading, later=3), _wrapped(verdict.evidence, 3, 3)]
-            lines += [_wrapped(verdict.other_readings, 3, 3)] if verdict.tests else []
-        return "\n".join([*lines, ""])
     for verdict in readings[0][1]:
-        lines.append(_wrapped(f"{verdict.claim}. {verdict.statement}", later=3))
-        lines.append(_wrapped(f"In the published run, {verdict.conclusion}", 3, 3))
+        published = verdict.published
+        heading = f"{verdict.claim}. {published.tally.upper()}: {verdict.statement}"
+        lines.append(_wrapped(heading, later=3))
+        if published.where:
+            lines.append(_wrapped(published.where, 3, 3))
+        if len(readings) == 1:
+            own = f"In this run: {verdict.outcome}. {verdict.evidence} {verdict.stance}"
+            lines.append(_wrapped(own, 3, 3))
+    if len(readings) == 1:
+        return "\n".join([*lines, "", _wrapped(f"This run's reading: {readings[0][0]}."), ""])
     lines += ["", "In this run (verdicts.csv has the evidence):"]
     for reading, group in readings:
         lines.append(_wrapped(f"Reading: {reading}"))

@@ -10,7 +10,18 @@ from ...analysis.scores import SETTING
 from ..axes import along, grid_parameters, in_order, value_text
 from ..findings import Findings, network_title, networks_text
 from .canvas import WIDTH, sheet, shorten
-from .panels import Panel, against_n, columns_for, curve_sheet, dot_sheet, scale, series_styles
+from .panels import (
+    Panel,
+    against_n,
+    columns_for,
+    curve_sheet,
+    dot_sheet,
+    is_starred,
+    scale,
+    series_styles,
+    star,
+    star_note,
+)
 
 
 def network_figure(findings: Findings, network: str) -> Figure:
@@ -93,7 +104,7 @@ def precision_recall(findings: Findings) -> Figure | None:
         1.8 if columns > 2 else 2.8,
         legend={captions[name]: key for name, key in styles.items()},
         note="Means. A line joins a grid's settings in the legend's order, and the first is "
-        f"ringed. {note}",
+        f"ringed. {star_note(findings, summary)} {note}",
         left=0.55,
         gap=0.6,
         width=WIDTH if columns > 1 else 0.6 * WIDTH,
@@ -105,6 +116,8 @@ def precision_recall(findings: Findings) -> Figure | None:
             )
             key = styles[str(name)]
             panel.plot(*points.T, clip_on=False, **key)
+            best = path[is_starred(findings, path)]
+            star(panel, best["recall"], best["precision"], key)
             if key["linestyle"]:
                 ring = {"markersize": 9, "fillstyle": "none", "color": key["color"]}
                 panel.plot(*points[0], "o", clip_on=False, **ring)

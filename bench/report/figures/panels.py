@@ -11,7 +11,7 @@ from matplotlib.axis import Axis
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.ticker import FormatStrFormatter, LogLocator, MaxNLocator, NullLocator
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ...analysis.graph_scores import SCORES, Score
 from ..axes import Along, in_order, value_text
@@ -63,13 +63,14 @@ def curve_sheet(
         columns,
         1.55 if columns > 2 else 2.2,
         legend={caption: styles[name] for name, caption in axis.captions.items()},
-        note=f"{_means_note(panels, 'x')} {axis.note}",
+        note=f"{_means_note(panels, 'x')} {star_note(findings, axis.rows)} {axis.note}",
         left=0.65,
         gap=0.65 if columns > 2 else 0.75,
     )
     for panel, (_, metric, rows) in zip(axes, panels, strict=True):
         series, xs = rows["series"].to_numpy(), _place(panel, rows["x"])
         values, whole = _values(rows, metric), _whole(rows, metric, "x")
+        starred = is_starred(findings, rows)
         named = not _numeric(in_order(rows["x"]))  # names have no order, so no line joins them
         for rank, (name, key) in enumerate(styles.items()):
             shift = 0.6 * ((rank + 0.5) / len(styles) - 0.5) * named
@@ -82,9 +83,27 @@ def curve_sheet(
                 whole[own],
                 key | {"linestyle": ""} if named else key,
             )
+            best = own[starred[own]]
+            star(panel, xs[best] + shift, values[best, 0], key)
         panel.set(xlabel=shorten(axis.label, 30), ylabel=shorten(findings.kinds[metric].title, 26))
         scale(panel.yaxis, findings.kinds[metric])
     return figure
+
+
+def is_starred(findings: Findings, rows: pd.DataFrame) -> NDArray[np.bool_]:
+    """A grid's best setting, where it is only a point of a series and no label can name it."""
+    in_series = rows.get("series", rows["algorithm"]) != rows["algorithm"]
+    return (in_series & rows["algorithm"].isin(findings.best_settings)).to_numpy()
+
+
+def star_note(findings: Findings, rows: pd.DataFrame) -> str:
+    return "A star marks each grid's best setting." if is_starred(findings, rows).any() else ""
+
+
+def star(panel: Axes, x: ArrayLike, y: ArrayLike, key: Style) -> None:
+    if np.size(x):
+        look = {"color": key["color"], "edgecolors": ink(), "linewidths": 0.5}
+        panel.scatter(x, y, 130, marker="*", zorder=4, clip_on=False, **look)
 
 
 def row_sheet(

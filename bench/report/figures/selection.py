@@ -8,7 +8,7 @@ from typing import NamedTuple
 from matplotlib.figure import Figure
 
 from ...errors import unknown
-from ..axes import axes_of
+from ..axes import axes_of, grid_parameters
 from ..findings import Findings, network_title, pooled_text
 from ..view import figure_names
 from . import accuracy, shaded
@@ -24,12 +24,13 @@ class Picture(NamedTuple):
     name: str
     caption: str
     draw: Callable[[Findings], Figure | None]
+    joins_grids: bool = False  # into curves, so that it has room for all their settings
 
-    def write(self, findings: Findings, folder: Path) -> None:
+    def write(self, findings: Findings, files: list[Path]) -> None:
         with house_style(findings.view.style):
-            if figure := self.draw(findings):
-                for suffix in findings.view.suffixes:
-                    save(figure, folder / f"{self.name}.{suffix}")
+            if figure := self.draw(findings if self.joins_grids else findings.drawn):
+                for file in files:
+                    save(figure, file)
 
 
 def pictures_of(findings: Findings) -> list[Picture]:
@@ -49,7 +50,10 @@ def pictures_of(findings: Findings) -> list[Picture]:
     general = [
         Picture("overview", f"{score} on each network.", accuracy.overview),
         Picture(
-            "precision-recall", "Each grid's path. Top right is best.", accuracy.precision_recall
+            "precision-recall",
+            "Each grid's path. Top right is best.",
+            accuracy.precision_recall,
+            True,
         ),
         Picture("box", f"The spread of {score} {where}.", box_plots),
         Picture("accuracy-time", f"Accuracy against time {where}.", accuracy_against_time),
@@ -62,7 +66,7 @@ def pictures_of(findings: Findings) -> list[Picture]:
     # The figures of series and hidden causes have a row for each data model already.
     by_model = len(findings.models) > 1 and chosen not in ("series", "hidden")
     wanted = dict.fromkeys(filter(None, [chosen, "robustness" * by_model]))
-    axes = axes_of(findings)
+    axes, grids = axes_of(findings), grid_parameters(findings.results)
     stems = figure_names([*findings.networks, *(f"{findings.metric}-by-{x}" for x in axes)])
     of_networks = [
         Picture(
@@ -73,7 +77,7 @@ def pictures_of(findings: Findings) -> list[Picture]:
         for network, stem in zip(findings.networks, stems, strict=False)
     ]
     of_axes = [
-        Picture(stem, f"{score} against {x}.", partial(accuracy.against, x=x))
+        Picture(stem, f"{score} against {x}.", partial(accuracy.against, x=x), x in grids)
         for x, stem in zip(axes, stems[len(of_networks) :], strict=True)
     ]
     asked = 1 if findings.view.x else 0

@@ -55,6 +55,7 @@ function curve(source, target, columns) {
 
 function wrongEdges(wrong) {
   const details = document.createElement("details");
+  details.classList.toggle("long", Object.values(wrong).flat().length > 30);
   details.innerHTML = "<summary>The wrong edges, as text</summary>";
   for (const [kind, edges] of Object.entries(wrong).filter(([, edges]) => edges.length)) {
     const line = details.appendChild(document.createElement("p"));
@@ -136,10 +137,12 @@ function show(choice) {
   );
 }
 
+const remember = () => history.replaceState(Object.fromEntries(menus.map(([key, { value }]) => [key, value])), "");
 for (const [, menu] of menus) {
   menu.addEventListener("change", () => {
-    history.replaceState(Object.fromEntries(menus.map(([key, { value }]) => [key, value])), "");
+    remember();
     show(history.state);
   });
 }
+addEventListener("hashchange", remember); // a link within the page starts an entry without it
 show(history.state);

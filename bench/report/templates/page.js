@@ -29,10 +29,10 @@ for (const heading of document.querySelectorAll("table.sortable thead th")) {
   });
 }
 
-// Paper cannot be clicked, so what is folded is printed open.
+// Paper cannot be clicked, so what is folded is printed open, unless it is a long list.
 let folded = [];
 addEventListener("beforeprint", () => {
-  folded = [...document.querySelectorAll("details:not([open], .screen-only)")];
+  folded = [...document.querySelectorAll("details:not([open], .long, .screen-only)")];
   for (const details of folded) details.open = true;
 });
 addEventListener("afterprint", () => {

@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from bench.analysis import readings
-from bench.analysis.readings import FACTORS, conclusion, judge_readings
+from bench.analysis.readings import FACTORS, Reading, conclusion, judge_readings
 from bench.networks import DataModel
 from bench.report.templating import render
 from bench.report.verdicts import verdict_files, verdict_text
@@ -30,6 +30,7 @@ def sweep(models=("paper",), methods=METHODS):
 
 def page(verdicts):
     macros = {"head": lambda *_: "", "difference": lambda _: "", "labels": {}}
+    macros["fold"] = lambda *_, caller: caller()
     return render("verdicts.html", findings=SimpleNamespace(verdicts=verdicts), **macros)
 
 
@@ -107,25 +108,55 @@ def test_a_conclusion_says_what_the_claim_depends_on(holds, expected):
     assert conclusion(outcomes(holds)).endswith(expected)
 
 
+@pytest.fixture
+def publish(tmp_path, monkeypatch):
+    def write(table):
+        table["reading"] = [str(Reading(*row, "", "", "")) for row in table[FACTORS].to_numpy()]
+        (tmp_path / "readings").mkdir()
+        claims = [table.assign(claim=claim) for claim in range(1, 6)]
+        pd.concat(claims).to_csv(tmp_path / "readings" / "verdicts.csv")
+        monkeypatch.setattr(readings, "PUBLISHED", tmp_path)
+
+    return write
+
+
 @pytest.mark.parametrize(
-    ("holds", "expected"),
+    ("holds", "lead", "stance"),
     [
-        ("pruner == ''", "Other readings agree. In the published run, it holds under none"),
-        ("pruner == 'none'", "Other readings differ. In the published run, it holds under 4 of"),
+        ("pruner == ''", "fails under all 12 readings", "No other reading contradicts this."),
+        ("index > 0", "holds under 11 of the 12 readings, fails under 1", "Other readings differ."),
     ],
 )
-def test_verdicts_name_what_they_rest_on_and_quote_the_published_file(
-    holds, expected, tmp_path, monkeypatch
-):
-    (tmp_path / "readings").mkdir()
-    claims = [outcomes(holds).assign(claim=claim) for claim in range(1, 6)]
-    pd.concat(claims).to_csv(tmp_path / "readings" / "verdicts.csv")
-    monkeypatch.setattr(readings, "PUBLISHED", tmp_path)
+def test_a_verdict_leads_with_all_readings_and_names_what_it_rests_on(holds, lead, stance, publish):
+    publish(outcomes(holds))
     verdicts = judge_readings(sweep(), {})
     row = verdict_files(verdicts)["verdicts.csv"].iloc[2]
-    for text in (" ".join(verdict_text(verdicts).split()), " ".join(map(str, row)), page(verdicts)):
-        for part in (expected, DEFAULT, "Zeng, Hao, Cai and Xie", "ETPIA are reconstructions"):
+    shown = " ".join(verdict_text(verdicts).split()), page(verdicts)
+    for text in shown:
+        assert ("It holds under all but the one with equal" in text) == lead.startswith("holds")
+        assert text.lower().index(f"3. {lead}") < text.index("In this run: fails.")
+    for text in (*shown, " ".join(map(str, row))):
+        for part in (stance, DEFAULT, "Zeng, Hao, Cai and Xie", "ETPIA are reconstructions"):
             assert part in text
+
+
+@pytest.mark.parametrize(
+    ("config", "stance"),
+    [
+        ({}, "This run has too few repetitions to tell. Under the same reading, it holds in"),
+        ({"methods": {"s2": {"params": {"alpha": 0.2}}}}, "More repetitions may decide it."),
+    ],
+)
+def test_too_few_repetitions_are_no_difference_between_readings(config, stance, publish):
+    publish(outcomes("pruner != ''"))
+    verdict = judge_readings(sweep().query("repetition == 0").assign(f1=0.5), config)[2]
+    assert verdict.outcome == "inconclusive" and verdict.stance.startswith(stance)
+    assert "differ" not in verdict.other_readings
+
+
+def test_an_undecided_reading_does_not_differ(publish):
+    publish(outcomes("pruner == 'none'").replace("holds", "inconclusive"))
+    assert judge_readings(sweep(), {})[2].stance == "No other reading contradicts this."
 
 
 def test_each_of_several_readings_is_shown_with_its_own_outcomes():

@@ -182,6 +182,14 @@ def test_a_grid_is_a_path_in_the_order_of_its_parameter():
     assert (list(x), list(y)) == ([0.01, 0.1, 1], pytest.approx(means["f1"][:3].tolist()))
 
 
+def test_a_star_marks_a_grids_best_setting():
+    methods = grid("a", alpha=[0.1, 0.2, 0.3])
+    findings = Findings(sweep(lambda m, _: 1.0 if "0.2" in m else 0.3, methods, ["x"], [50]))
+    for name, place in ("f1-by-alpha", [0.2, 1]), ("precision-recall", [1, 1]):
+        (star,) = draw(findings, name).axes[0].collections
+        assert star.get_offsets().tolist() == [place]
+
+
 def test_a_box_spans_the_quartiles():
     findings = Findings(sweep(lambda *_: 0.5, [A], ["x"], [50], repetitions=9), view=View("sid"))
     (box,) = draw(findings, "box").axes[0].collections[1].get_paths()

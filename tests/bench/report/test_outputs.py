@@ -1,4 +1,5 @@
 import pickle
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -60,8 +61,9 @@ def test_closing_text_marks_controls_failures_and_fewer_repetitions(run):
 def test_closing_text_gives_the_verdicts(tmp_path):
     results = sweep(lambda method, _: 0.3 if method == "s2" else 0.9, networks=["win95pts"])
     text = write_outputs(results, tmp_path)
-    assert "3. FAILS: On WIN95PTS" in text
-    assert "5. NOT TESTED" in text
+    *_, third, _, fifth = re.split(r"\n(?=\d\. )", text)
+    assert re.match(r"3\. [A-Z ]+ \d+ (OF THE 12 )?READINGS", third) and "this run: fails." in third
+    assert "In this run: not tested." in fifth
     assert pd.read_csv(tmp_path / "verdict_tests.csv")["finding"].tolist() == ["contradicts"] * 3
 
 

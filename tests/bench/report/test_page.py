@@ -1,10 +1,12 @@
 """report.html in a real browser."""
 
+import re
 import shutil
 import subprocess
 from base64 import b64decode
 from collections import Counter
 from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,6 +16,8 @@ from bench.analysis.graph_scores import mark_edges
 from bench.networks import Graph
 from bench.report import write_outputs
 from bench.store.records import DataKey, DataSet, Fit, MethodInfo, Results
+
+from ..analysis.synthetic import grid, sweep
 
 # Each drawn edge as its class and the names in the boxes nearest to its tail and its arrowhead.
 DRAWN_EDGES = """
@@ -42,6 +46,23 @@ const hidden = pairs.filter(([a, b]) => {
     return Array.from({length: 20}, (_, k) => path.getPointAtLength(k * step)).some(isHidden);
 });
 return [pairs.length, hidden.length];
+"""
+# The cells that pass the window's edge, and the numbers that are broken over two lines.
+CUT_CELLS = """
+const cut = [...document.querySelectorAll("th, td")].filter((cell) =>
+    cell.getBoundingClientRect().right > innerWidth || cell.scrollWidth > cell.clientWidth + 1
+).map((cell) => cell.textContent);
+for (const cell of document.querySelectorAll("td:not(.long), td *")) {
+    for (const node of [...cell.childNodes].filter((child) => child.data)) {
+        for (const found of node.data.matchAll(/[-+±]?\\d[\\d.e/-]*/g)) {
+            const range = new Range();
+            range.setStart(node, found.index);
+            range.setEnd(node, found.index + found[0].length);
+            if (range.getClientRects().length > 1) cut.push(found[0]);
+        }
+    }
+}
+return cut;
 """
 
 
@@ -130,12 +151,26 @@ def test_after_back_the_graphs_are_those_that_the_menus_name(find, browser, kept
     assert all("n = 100," in caption.text for caption in find("#gallery figcaption"))
 
 
+def test_the_choice_of_graphs_outlasts_a_link_within_the_page(find, browser):
+    browser.execute_script("addEventListener('unload', () => {})")
+    Select(find("#choose-n")[0]).select_by_visible_text("100")
+    find("#fit")[0].click()
+    find("nav a")[0].click()
+    browser.get("about:blank")
+    browser.back()
+    assert Select(find("#choose-n")[0]).first_selected_option.text == "100"
+    assert find("#fit")[0].is_selected()
+
+
 def test_on_a_phone_nothing_is_cut_off_and_labels_are_legible(find, browser):
     phone = {"width": 360, "height": 700, "deviceScaleFactor": 2, "mobile": True}
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
     try:
         browser.execute_script("document.querySelectorAll('details').forEach(d => d.open = true)")
         assert browser.execute_script("return document.documentElement.scrollWidth") == 360
+        assert browser.execute_script(CUT_CELLS) == []
+        pair = find("#comparisons tbody tr")[-1].text
+        assert "Flaky" in pair and "[S2]" in pair
         assert min(label.rect["height"] for label in find("#gallery .labels text")[:12]) >= 12
     finally:
         browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
@@ -165,6 +200,29 @@ def test_every_cell_and_every_node_is_printed_on_a4(find, browser):
     printed = "".join(text.decode().split())
     assert len(words) > 100
     assert [word for word, count in words.items() if printed.count(word) < count] == []
+
+
+def test_print_opens_short_lists_and_leaves_long_ones_folded(browser, tmp_path, no_figures):
+    write_outputs(sweep(lambda *_: 0.5, grid("a", k=range(16)), ["x"], [50]), tmp_path)
+    browser.get((tmp_path / "report.html").as_uri())
+    browser.execute_script("dispatchEvent(new Event('beforeprint'))")
+    folded = browser.find_elements("css selector", "details:not([open]) > summary")
+    assert [summary.text for summary in folded] == ["Pairs of methods: 120"]
+
+
+def test_failures_that_differ_only_by_a_number_are_one_group(tmp_path, no_figures):
+    results = sweep(lambda *_: "error", grid("a", k=[1, 2]), ["x"], [50], repetitions=3)
+    said = [
+        *("rank 7 of [ 1.5  -2e-08] at 0x7f3a", "rank 12 of [10.25 3.] at 0xbeef"),
+        *["rank 1,000 of [0 1] at 0x1"] * 2,
+        *["no rank"] * 2,
+    ]
+    fits = [replace(fit, error=text) for fit, text in zip(results.fits, said, strict=True)]
+    write_outputs(replace(results, fits=fits), tmp_path)
+    assert re.findall("<summary>(The grid.*?)<", (tmp_path / "report.html").read_text("utf-8")) == [
+        f"The grid of a, 4 fits: {said[0]} (the numbers vary)",
+        "The grid of a, 2 fits: no rank",
+    ]
 
 
 def test_lags_and_confounded_pairs_are_drawn_and_nothing_is_changed(browser, tmp_path):

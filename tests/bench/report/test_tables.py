@@ -83,7 +83,7 @@ def test_methods_are_ranked_only_on_the_same_data_sets():
         return None if method == "slow" and key.repetition > 1 else float(key.repetition <= 1)
 
     findings = Findings(sweep(quality, [MethodInfo(m, m) for m in ("fast", "slow")], ["x"], [50]))
-    assert [row.cells[0][::2] for row in by_n(findings, "paper").rows] == [
+    assert [row.cells[0][:3:2] for row in by_n(findings, "paper").rows] == [
         ("0.500", True),
         ("(1.000)", False),
     ]
