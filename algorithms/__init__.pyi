@@ -2,6 +2,7 @@ from .annealed.estimator import AnnealedLiNGAM as AnnealedLiNGAM
 from .checks import SURE as SURE
 from .checks import Assessment as Assessment
 from .checks import assess as assess
+from .cleaning import Cleaner as Cleaner
 from .codes import missing_codes as missing_codes
 from .context.estimator import InContext as InContext
 from .context.fit import ExtendedFit as ExtendedFit

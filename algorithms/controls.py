@@ -8,7 +8,7 @@ from sklearn.utils import check_random_state
 
 from .base import CausalEstimator
 from .data import DataError
-from .steps.prune import Pruner, prune
+from .steps.prune import Pruner, check_pruner, prune
 
 Key = Literal["variance", "r2"]
 
@@ -21,8 +21,9 @@ class SortAndPrune(CausalEstimator):
     key : {"variance", "r2"}
         Sort by rising variance (Reisach et al. 2021), or by rising R² on all the other variables
         (Reisach et al. 2023).
-    pruner : {"lasso", "ebic", "wald", "none"}
-        How each variable's parents are chosen among the variables before it in the order.
+    pruner : {"lasso", "ebic", "wald", "none"} or float
+        How each variable's parents are chosen among the variables before it in the order. A
+        number is the price of a parent in stepwise selection, as a multiple of BIC's.
     progress : bool
         Whether to show progress bars on standard error.
 
@@ -52,7 +53,8 @@ class SortAndPrune(CausalEstimator):
         self.progress = progress
 
     def fit(self, X: Any, y: None = None) -> Self:
-        self._check_choices(key=Key, pruner=Pruner)
+        check_pruner(self.pruner)
+        self._check_choices(key=Key)
         data, constraints = self._start(X)
         if self.key == "variance":
             order = np.argsort(data.scales)
@@ -67,8 +69,9 @@ class GivenOrder(CausalEstimator):
 
     Parameters
     ----------
-    pruner : {"lasso", "ebic", "wald", "none"}
-        How each variable's parents are chosen among the variables before it in the order.
+    pruner : {"lasso", "ebic", "wald", "none"} or float
+        How each variable's parents are chosen among the variables before it in the order. A
+        number is the price of a parent in stepwise selection, as a multiple of BIC's.
     progress : bool
         Whether to show progress bars on standard error.
 
@@ -95,7 +98,7 @@ class GivenOrder(CausalEstimator):
         self.progress = progress
 
     def fit(self, X: Any, y: None = None, *, order: Sequence[int]) -> Self:
-        self._check_choices(pruner=Pruner)
+        check_pruner(self.pruner)
         data, constraints = self._start(X)
         if sorted(order) != list(range(data.p)):
             raise DataError(f"The order must list each of the {data.p} column positions once.")

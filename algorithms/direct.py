@@ -8,7 +8,7 @@ from .base import CausalEstimator
 from .knowledge import Knowledge
 from .steps.kernel_information import MostIndependent
 from .steps.order import causal_order
-from .steps.prune import Pruner, prune
+from .steps.prune import Pruner, check_pruner, prune
 
 
 class DirectLiNGAM(CausalEstimator):
@@ -24,8 +24,9 @@ class DirectLiNGAM(CausalEstimator):
     standardise : bool
         Whether to scale every residual to variance one. The authors do not, so their answer
         depends on the columns' units.
-    pruner : {"lasso", "ebic", "wald", "none"}
-        How each variable's parents are chosen among the variables before it in the order.
+    pruner : {"lasso", "ebic", "wald", "none"} or float
+        How each variable's parents are chosen among the variables before it in the order. A
+        number is the price of a parent in stepwise selection, as a multiple of BIC's.
     knowledge : Knowledge, optional
         What is known about the graph beforehand.
     progress : bool
@@ -63,7 +64,8 @@ class DirectLiNGAM(CausalEstimator):
         self.progress = progress
 
     def fit(self, X: Any, y: None = None) -> Self:
-        self._check_choices(pruner=Pruner, standardise=Literal[True, False])
+        check_pruner(self.pruner)
+        self._check_choices(standardise=Literal[True, False])
         data, constraints = self._start(X)
         chooser = MostIndependent(~np.eye(data.p, dtype=bool), data.scales, self.standardise)
         order = causal_order(data, chooser, constraints.precedes, progress=self.progress)

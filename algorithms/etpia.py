@@ -8,7 +8,7 @@ from .arrays import Mask
 from .base import CausalEstimator
 from .knowledge import Knowledge
 from .steps.order import Residuals, causal_order
-from .steps.prune import Pruner, prune
+from .steps.prune import Pruner, check_pruner, prune
 
 
 class ETPIA(CausalEstimator):
@@ -19,8 +19,9 @@ class ETPIA(CausalEstimator):
 
     Parameters
     ----------
-    pruner : {"lasso", "ebic", "wald", "none"}
-        How each variable's parents are chosen among the variables before it in the order.
+    pruner : {"lasso", "ebic", "wald", "none"} or float
+        How each variable's parents are chosen among the variables before it in the order. A
+        number is the price of a parent in stepwise selection, as a multiple of BIC's.
     knowledge : Knowledge, optional
         What is known about the graph beforehand.
     progress : bool
@@ -56,7 +57,7 @@ class ETPIA(CausalEstimator):
         self.progress = progress
 
     def fit(self, X: Any, y: None = None) -> Self:
-        self._check_choices(pruner=Pruner)
+        check_pruner(self.pruner)
         data, constraints = self._start(X)
 
         def least_entropy(residuals: Residuals, candidates: Mask) -> int:

@@ -14,7 +14,7 @@ from .base import CausalEstimator
 from .data import RIDGE, Data
 from .kernels.graphs import topological_order
 from .steps.progress import tracked
-from .steps.prune import Pruner, prune
+from .steps.prune import Pruner, check_pruner, prune
 
 
 class ICALiNGAM(CausalEstimator):
@@ -29,8 +29,9 @@ class ICALiNGAM(CausalEstimator):
         The seed.
     max_iter : int
         The most rounds that FastICA may take.
-    pruner : {"lasso", "ebic", "wald", "none"}
-        How each variable's parents are chosen among the variables before it in the order.
+    pruner : {"lasso", "ebic", "wald", "none"} or float
+        How each variable's parents are chosen among the variables before it in the order. A
+        number is the price of a parent in stepwise selection, as a multiple of BIC's.
     progress : bool
         Whether to show progress bars on standard error.
 
@@ -68,7 +69,7 @@ class ICALiNGAM(CausalEstimator):
         self.progress = progress
 
     def fit(self, X: Any, y: None = None) -> Self:
-        self._check_choices(pruner=Pruner)
+        check_pruner(self.pruner)
         self._check_counts(max_iter=1)
         data, constraints = self._start(X)
         self.converged_ = False

@@ -5,7 +5,7 @@ from typing import Any, Self
 from .base import CausalEstimator
 from .knowledge import Knowledge
 from .steps.likelihood_ratio import pairwise_order
-from .steps.prune import Pruner, prune
+from .steps.prune import Pruner, check_pruner, prune
 
 
 class PairwiseLiNGAM(CausalEstimator):
@@ -16,8 +16,9 @@ class PairwiseLiNGAM(CausalEstimator):
 
     Parameters
     ----------
-    pruner : {"lasso", "ebic", "wald", "none"}
-        How each variable's parents are chosen among the variables before it in the order.
+    pruner : {"lasso", "ebic", "wald", "none"} or float
+        How each variable's parents are chosen among the variables before it in the order. A
+        number is the price of a parent in stepwise selection, as a multiple of BIC's.
     knowledge : Knowledge, optional
         What is known about the graph beforehand.
     n_jobs : int
@@ -57,7 +58,7 @@ class PairwiseLiNGAM(CausalEstimator):
         self.progress = progress
 
     def fit(self, X: Any, y: None = None) -> Self:
-        self._check_choices(pruner=Pruner)
+        check_pruner(self.pruner)
         data, constraints = self._start(X)
         order = pairwise_order(data, constraints.precedes, self.n_jobs, self.progress)
         parents = prune(data, order, self.pruner, constraints, self.progress)

@@ -11,7 +11,7 @@ from .knowledge import Knowledge
 from .steps.kernel_information import MostIndependent
 from .steps.likelihood_ratio import LeastOpposed
 from .steps.order import causal_order
-from .steps.prune import Pruner, prune
+from .steps.prune import Pruner, check_pruner, prune
 from .steps.skeleton import Search, find_skeleton
 
 Measure = Literal["pairwise", "kernel"]
@@ -37,8 +37,9 @@ class S2LiNGAM(CausalEstimator):
         Whether a variable is compared with its neighbours only, or with all variables.
     mask : bool
         Whether only neighbours can be parents.
-    pruner : {"lasso", "ebic", "wald", "none"}
-        How each variable's parents are chosen among the variables before it in the order.
+    pruner : {"lasso", "ebic", "wald", "none"} or float
+        How each variable's parents are chosen among the variables before it in the order. A
+        number is the price of a parent in stepwise selection, as a multiple of BIC's.
     knowledge : Knowledge, optional
         What is known about the graph beforehand.
     progress : bool
@@ -88,8 +89,9 @@ class S2LiNGAM(CausalEstimator):
     def fit(self, X: Any, y: None = None, *, skeleton: Mask | None = None) -> Self:
         """A `skeleton`, a p × p matrix of neighbours, replaces the search for one."""
         self._check_share("alpha")
+        check_pruner(self.pruner)
         self._check_choices(
-            search=Search, measure=Measure, ordering=Scope, mask=Literal[True, False], pruner=Pruner
+            search=Search, measure=Measure, ordering=Scope, mask=Literal[True, False]
         )
         data, constraints = self._start(X)
 

@@ -3,13 +3,14 @@
 The adaptive lasso (Zou 2006) follows the LARS path (Efron et al. 2004) and is chosen by BIC.
 """
 
-from typing import Literal
+from numbers import Real
+from typing import Literal, get_args
 
 import numpy as np
 from scipy.special import stdtrit
 
 from ..arrays import Floats, Indices, Mask
-from ..data import Data
+from ..data import Data, DataError
 from ..kernels.jit import inner, lean_kernel
 from ..kernels.regression import (
     append_variable,
@@ -22,7 +23,8 @@ from ..kernels.regression import (
 from ..knowledge import Constraints
 from .progress import tracked
 
-Pruner = Literal["lasso", "ebic", "wald", "none"]
+_Named = Literal["lasso", "ebic", "wald", "none"]
+Pruner = _Named | float
 
 _WALD_LEVEL = 0.05
 _CHILDREN_A_CALL = 32  # between calls of a kernel, Python can show progress and notice Ctrl-C
@@ -33,6 +35,13 @@ _LEAST_PENALTY = float(np.finfo(np.float32).eps)
 _HOPELESS = 6
 
 
+def check_pruner(pruner: object) -> None:
+    is_price = isinstance(pruner, Real) and not isinstance(pruner, bool) and float(pruner) > 0
+    if not (is_price or pruner in get_args(_Named)):
+        names = ", ".join(map(repr, get_args(_Named)))
+        raise DataError(f"pruner must be one of {names} or a positive number, not {pruner!r}.")
+
+
 def prune(
     data: Data, order: Indices, pruner: Pruner, constraints: Constraints, progress: bool = False
 ) -> Mask:
@@ -41,12 +50,15 @@ def prune(
     candidates = (position[:, None] > position) & constraints.allowed
     most = data.distinct_rows // 2
     crowded = (candidates.sum(axis=1) > most) & data.wide  # too few rows for a full regression
-    if pruner == "ebic":
-        parents = _by_ebic(data, candidates, progress)
+    ebic = np.log(data.n * data.p**2)  # extended BIC's price (Chen and Chen 2008, γ = 1)
+    if not isinstance(pruner, str):
+        parents = _stepwise(data, candidates, pruner * np.log(data.n), progress)
+    elif pruner == "ebic":
+        parents = _stepwise(data, candidates, ebic, progress)
     elif pruner == "lasso":
         parents = _by_lasso(data, order, candidates & ~crowded[:, None], progress)
         if data.wide:
-            parents |= _by_ebic(data, candidates & crowded[:, None], progress)
+            parents |= _stepwise(data, candidates & crowded[:, None], ebic, progress)
     else:
         for child in np.flatnonzero(crowded):
             weakest_first = np.argsort(abs(data.correlation[child]) * candidates[child])
@@ -55,9 +67,9 @@ def prune(
     return parents | constraints.required
 
 
-def _by_ebic(data: Data, candidates: Mask, progress: bool) -> Mask:
-    """Extended BIC (Chen and Chen 2008, γ = 1): a parent must lower n log RSS by log np²."""
-    least_r2 = -np.expm1(-np.log(data.n * data.p**2) / data.n)
+def _stepwise(data: Data, candidates: Mask, price: float, progress: bool) -> Mask:
+    """Forward-backward selection, in which a parent must lower n log RSS by the price."""
+    least_r2 = -np.expm1(-price / data.n)
     thresholds = np.full(min(data.distinct_rows // 2, data.p), least_r2)
     children = tracked(np.flatnonzero(candidates.any(axis=1)).tolist(), "Pruning", progress)
     return stepwise_for_each(data.correlation, children, candidates, thresholds)

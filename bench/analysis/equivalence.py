@@ -58,14 +58,3 @@ def class_of_pdag(arcs: Arcs) -> Arcs | None:
             candidates |= around
             left -= 1
     return None if left else class_of_dag(dag)
-
-
-def has_chordal_parts(arcs: Arcs) -> bool:
-    """Whether the undirected parts are chordal and share their parents, as a CPDAG's do."""
-    import networkx as nx
-
-    undirected = arcs & arcs.T
-    parents, ends = arcs ^ undirected, np.argwhere(np.tril(undirected)).tolist()
-    return all(np.array_equal(parents[a], parents[b]) for a, b in ends) and nx.is_chordal(
-        nx.from_edgelist(ends)
-    )

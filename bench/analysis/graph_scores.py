@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..networks import Graph
-from .equivalence import Arcs, class_of_dag, class_of_pdag, has_chordal_parts
+from .equivalence import Arcs, class_of_dag, class_of_pdag
 
 
 class Score(NamedTuple):
@@ -221,7 +221,7 @@ class Scorer:
         if lagged or not self._effects:
             return scores
         if undirected:
-            if (cpdag is not None and np.array_equal(cpdag, found)) or has_chordal_parts(found):
+            if cpdag is not None and np.array_equal(cpdag, found):  # gadjid does not check this
                 scores["aid"] = self._distance(gadjid.ancestor_aid, found)
         elif cpdag is not None:
             complete = hits == self._edges  # a DAG that has every true edge gets every effect right
@@ -254,12 +254,7 @@ class Scorer:
         """One of gadjid's counts of wrongly inferred effects. It codes an undirected edge as 2."""
         _use_one_thread()
         estimate = found.view(np.int8) + (found & found.T)
-        try:
-            return int(distance(self._arcs.view(np.int8), estimate, _DIRECTION)[1])
-        except RuntimeError as error:
-            if "acyclic" not in str(error):
-                raise
-            return nan
+        return int(distance(self._arcs.view(np.int8), estimate, _DIRECTION)[1])
 
 
 def judge_probabilities(

@@ -40,6 +40,12 @@ class Estimate:
         """Entry [i, j] is the weight of j → i within a row."""
         return self.graph.matrix()
 
+    def without_weights(self) -> "Estimate":
+        """With 1 for each edge, which no score or report takes for a weight."""
+        return replace(
+            self, graph=Graph.from_matrix(self.graph.matrices() != 0, self.graph.confounded)
+        )
+
 
 def read_estimate(answer: Any, names: Sequence[Any], settings: MethodSettings) -> Estimate:
     """From a matrix, a graph object or a fitted model. `names` are those of the columns."""

@@ -103,7 +103,7 @@ def _warm_up(method: Method, progress: bool, every_path: bool = True) -> None:
         return
     if method.target.built_in and inspect.isclass(code := method.target.code):
         try:
-            algorithms.prepare(code(**method.settings.params), progress, every_path)
+            algorithms.prepare(code(**method.params), progress, every_path)
         except algorithms.DataError as error:
             raise InputError(f"Method '{method.name}': {error}") from error
     _warm.add(method.key)

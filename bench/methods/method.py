@@ -5,7 +5,7 @@ import os
 import random
 import sys
 import traceback
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field, replace
@@ -28,6 +28,7 @@ from .programs import ProgramError, check_command, run_program
 from .targets import Target
 
 _MAX_TRACEBACK = 20_000  # characters
+_CLEANING = Path(algorithms.__file__).with_name("cleaning.py")
 
 
 class FitError(RuntimeError):
@@ -99,7 +100,7 @@ class Method:
 
     @property
     def allows_nan(self) -> bool:
-        return self._found.allows_nan
+        return self._found.allows_nan or bool(self.cleaner)
 
     @property
     def lags(self) -> Any:
@@ -107,6 +108,14 @@ class Method:
         if self.settings.lags is not None or not self.ours or self.settings.told:
             return self.settings.lags
         return None if self.target.code.__module__.endswith(".controls") else "auto"
+
+    @property
+    def params(self) -> dict[str, Any]:
+        return _for_the_code(self.settings.params, self._found.parameters)
+
+    @property
+    def cleaner(self) -> Any:
+        return _cleaner(self.settings.params, self._found.parameters)
 
     def with_lags(self, lags: Any) -> "Method":
         return replace(self, settings=replace(self.settings, lags=lags))
@@ -162,7 +171,7 @@ class Method:
         `remote` then makes the fit itself, so that the wrapper can stay in this process.
         """
         params = {"random_state": seed} if self.accepts("random_state") else {}
-        params |= deepcopy(self.settings.params) | extra_params
+        params |= deepcopy(self.params) | extra_params
 
         def call(X: Any, **given: Any) -> Estimate:
             columns = [*X.columns] if hasattr(X, "columns") else names
@@ -170,11 +179,19 @@ class Method:
                 X = np.ascontiguousarray(X)  # before it is sent, or a worker would import pandas
             if remote:
                 return remote(X, names=columns, **given)
-            return self._call(X, seed, told, columns, params, **given)
+            if not (cleaner := self.cleaner):
+                return self._call(X, seed, told, columns, params, **given)
+            X = cleaner.fit_transform(X, allow_nan=self._found.allows_nan)
+            found = self._call(X, seed, told, columns, params, **given)
+            return found if cleaner.keeps_units else found.without_weights()
 
         if not (self.lags or table_rows):
             return call(X, groups=groups, targets=targets)
-        if self.ours and not self.settings.told and inspect.isclass(self.target.code):
+        if (
+            self.ours
+            and not (self.settings.told or self.cleaner)
+            and inspect.isclass(self.target.code)
+        ):
             inner = self.target.code(**params)
         else:
             inner = AsEstimator(call, self._found.asks, self.allows_nan, params.get("knowledge"))
@@ -188,7 +205,7 @@ class Method:
         params = params | {name: given[name] for name in given.keys() - ABOUT_ROWS}
         if settings.command:
             about_rows = map(given.get, ABOUT_ROWS)
-            graph = run_program(settings.command, settings.params, X, names, seed, *about_rows)
+            graph = run_program(settings.command, self.params, X, names, seed, *about_rows)
             return read_estimate(graph, names, settings)
         code = self.target.code
         hints = {settings.told: told} if settings.told else {}
@@ -207,9 +224,10 @@ class Method:
         """Import the method into this process, and refuse settings that it cannot take."""
         settings = self.settings
         if settings.command:
-            check_command(self.name, settings.command, settings.params)
             words = " ".join(settings.command)
-            return Loaded(asks=tuple(name for name in ABOUT_ROWS if f"{{{name}}}" in words))
+            own = ("clean",) * ("{clean}" in words)
+            check_command(self.name, settings.command, self._checked_params(own))
+            return Loaded(own, asks=tuple(name for name in ABOUT_ROWS if f"{{{name}}}" in words))
         code = self.target.code
         if not hasattr(code, "fit") and (inspect.isclass(code) or not callable(code)):
             raise InputError(f"{settings.target} is a class without a fit(X) method.")
@@ -222,9 +240,10 @@ class Method:
         parameters = _parameters(code)
         with_data = _parameters(code.fit) if hasattr(code, "fit") else parameters
         asks = tuple(name for name in ABOUT_ROWS if name in with_data)
-        given = (*settings.params, "random_state", told, *(() if hasattr(code, "fit") else asks))
+        params = self._checked_params(parameters)
+        given = (*params, "random_state", told, *(() if hasattr(code, "fit") else asks))
         takes_any = any(p.kind is p.VAR_KEYWORD for p in parameters.values())
-        for name in settings.params:
+        for name in params:
             if not takes_any and name not in parameters:
                 raise unknown(f"parameter of {self.name}:", str(name), parameters)
         for name, parameter in parameters.items():
@@ -236,7 +255,15 @@ class Method:
                     f"{settings.target} needs a value for '{name}': "
                     f"add methods.{self.name}.params.{name}=VALUE."
                 )
-        return Loaded(tuple(parameters), _allows_nan(code, settings.params), asks)
+        return Loaded(tuple(parameters), _allows_nan(code, params), asks)
+
+    def _checked_params(self, own: Container[str]) -> dict[str, Any]:
+        """Making the cleaner also imports it, so that no fit is charged for that."""
+        try:
+            _cleaner(self.settings.params, own)
+        except algorithms.DataError as error:
+            raise InputError(f"Method '{self.name}': {error}") from error
+        return _for_the_code(self.settings.params, own)
 
     @property
     def _found(self) -> Loaded:
@@ -248,7 +275,8 @@ class Method:
         reading = [settings.direction, settings.partly_directed, settings.told]
         code = target.packed.digest if target.packed else target.name
         lags = [] if settings.lags is None else [settings.lags, settings.lags and wrapper_digest()]
-        return [code, settings.command, settings.params, *reading, *lags]
+        cleaning = [algorithms.source_digest(_CLEANING)] if settings.params.get("clean") else []
+        return [code, settings.command, settings.params, *reading, *lags, *cleaning]
 
     def _adjusted(self, given: Any, params: dict[str, Any]) -> Any:
         """A copy of an estimator that was passed ready-made. It keeps a seed of its own."""
@@ -329,6 +357,16 @@ def load_method(name: str, catalogue: Catalogue) -> Method:
     else:
         target = Target.locate(str(settings.target), catalogue.config_dir)
     return Method(name, settings, target)
+
+
+def _for_the_code(params: Mapping[str, Any], own: Container[str]) -> dict[str, Any]:
+    """Any method takes `clean`, which reaches its code only if that has such a parameter."""
+    return {name: value for name, value in params.items() if name != "clean" or name in own}
+
+
+def _cleaner(params: Mapping[str, Any], own: Container[str]) -> Any:
+    steps = None if "clean" in own else params.get("clean")
+    return None if steps is None else algorithms.Cleaner(steps)
 
 
 def _parameters(code: Any) -> dict[str, inspect.Parameter]:

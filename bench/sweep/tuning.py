@@ -1,8 +1,10 @@
 """Choosing a method's setting for each sample size, on data sets that are never scored."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from ..analysis.scores import DATA_SET, FAILED, score_table
 from ..errors import InputError
@@ -67,7 +69,36 @@ def judge(plan: Plan, results: Results) -> list[Trial]:
                 for own, f1, failed in sums.itertuples()
                 if count
             ]
+        for edge, sizes in _edges_chosen([t for t in trials if t.algorithm == name]).items():
+            print(
+                f"{name} did best with {edge} value of its grid, at n = {', '.join(sizes)}. "
+                "A wider grid may suit it better.",
+                file=sys.stderr,
+            )
     return trials
+
+
+def _edges_chosen(trials: Sequence[Trial]) -> dict[str, list[str]]:
+    """The sizes at which a grid's least or greatest number beat all its other values.
+
+    Nothing lies beyond 0 for a penalty, a level or a threshold, so 0 is no edge.
+    """
+    sizes = defaultdict(list)
+    for best in (trial for trial in trials if trial.chosen):
+        for key, value in best.params.items():
+            others = [t for t in trials if t.n == best.n and t.params[key] != value]
+            numbers = [t.params[key] for t in others if _is_number(t.params[key])]
+            if not (value and _is_number(value) and numbers):
+                continue
+            is_edge = not min(numbers) < value < max(numbers)
+            if is_edge and best.f1 > max(t.f1 for t in others) + 1e-9:
+                end = "least" if value < min(numbers) else "greatest"
+                sizes[f"{key}={value}, the {end}"].append(str(best.n))
+    return sizes
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float)
 
 
 def still_valid(plan: Plan, trials: Sequence[Trial]) -> list[Trial]:

@@ -106,6 +106,16 @@ def test_progress_is_shown_on_request_and_changes_nothing(name, n, capsys):
     np.testing.assert_array_equal(shown, quiet)
 
 
+def test_a_number_as_pruner_is_the_price_of_a_parent_in_multiples_of_bics():
+    X = simulate("child", 100, seed=4, weights=(0.1, 1)).X
+
+    def edges(pruner):
+        return algorithms.PairwiseLiNGAM(pruner=pruner).fit(X).adjacency_matrix_ != 0
+
+    np.testing.assert_array_equal(edges(1 + 2 * np.log(20) / np.log(100)), edges("ebic"))
+    assert edges(1).sum() > edges("ebic").sum() > edges(6).sum() > 0
+
+
 @pytest.mark.parametrize("name", ESTIMATORS)
 def test_follows_scikit_learn(name):
     X, _, names = simulate(load("asia"), 200, seed=4)
@@ -165,6 +175,8 @@ def test_bad_data_names_the_column(name, spoil, message):
         ("S2LiNGAM", {"alpha": 2}),
         ("S2LiNGAM", {"measure": "kernal"}),
         ("PairwiseLiNGAM", {"pruner": "bic"}),
+        ("ETPIA", {"pruner": 0}),
+        ("GPL", {"pruner": True}),
         ("PairwiseLiNGAM", {"n_jobs": 0}),
         ("DirectLiNGAM", {"standardise": "no"}),
         ("AnnealedLiNGAM", {"chains": 1}),

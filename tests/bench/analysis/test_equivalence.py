@@ -84,6 +84,15 @@ def test_scores_compare_the_classes_pair_by_pair():
             assert (scores["cpdag_shd"], scores["cpdag_f1"]) == (shd, pytest.approx(f1))
 
 
+def test_only_a_class_gets_an_adjustment_distance():
+    truth = matrix(4, (0, 1), (1, 2))
+    valid = {cpdag(members[0]).tobytes() for members in classes().values()}
+    for graph in graphs()[::3]:
+        if (graph & graph.T).any():
+            aid = score_graph(truth, graph, partly_directed=True)["aid"]
+            assert np.isnan(aid) != (graph.tobytes() in valid)
+
+
 def test_a_cyclic_estimate_is_compared_as_it_stands_and_a_cyclic_truth_has_no_class():
     chain, cycle = matrix(3, (0, 1), (1, 2)), matrix(3, (0, 1), (1, 2), (2, 0))
     assert score_graph(chain, cycle)["cpdag_shd"] == 3

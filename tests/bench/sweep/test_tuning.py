@@ -82,6 +82,15 @@ def test_the_best_setting_is_chosen_for_each_n_on_other_data_and_resumes(project
     assert len(seen(project)) == 1
 
 
+def test_the_user_is_told_of_a_best_value_at_the_edge_of_its_grid(project, capsys):
+    sweep(project, GRID | {"tune": True}, sample_sizes=[50, 100, 200], tuning_repetitions=1)
+    # At n = 100 the best value lies inside, and at n = 50 all tie.
+    assert capsys.readouterr().err == (
+        "own did best with threshold=200, the greatest value of its grid, at n = 200. "
+        "A wider grid may suit it better.\n"
+    )
+
+
 def test_a_setting_that_fails_is_not_chosen(project):
     grid = {"grid": {"threshold": ["text", 0.3]}, "tune": True}
     scores = project.sweep(methods={"by_variance": grid}, tuning_repetitions=2)
