@@ -9,14 +9,15 @@ from typing import Any, Literal
 from numpy.random import Generator
 
 from . import flaws, worlds
-from .draft import NOISES, Draft
+from .draft import Draft
 from .errors import NetworkError, suggestion
+from .noises import shapes_of
 
 # The graph, all noises, one node's inputs, one node's value, or the finished table.
 Stage = Literal["arcs", "noises", "inputs", "value", "table"]
 
 PAPER_WEIGHTS = (0.5, 1.0)
-_CHOICES = {"noise": (*NOISES, "mixed"), "scaling": ("raw", "standardised", "iscm")}
+_SCALINGS = ("raw", "standardised", "iscm")
 
 
 def _departure(
@@ -33,11 +34,13 @@ class DataModel:
     Parameters
     ----------
     noise : str
-        `laplace`, `uniform`, `exponential`, `student_t`, `gumbel`, `gaussian` or `mixed`.
+        `laplace`, `uniform`, `exponential`, `student_t`, `gumbel`, `gaussian`, `mixed` or
+        `bach_jordan`; or several joined by +, from which each node draws one.
     noise_scales : (low, high)
         The range of the noises' standard deviations.
-    weights : (low, high) or "given"
-        The range of the weights' sizes, or the network's own weights and noise scales.
+    weights : (low, high), "given" or "onion"
+        The range of the weights' sizes; the network's own weights and noise scales; or those of a
+        correlation matrix that is drawn uniformly.
     scaling : str
         `raw`, `standardised` or `iscm`.
     confounders : float
@@ -77,7 +80,7 @@ class DataModel:
 
     noise: str = "laplace"
     noise_scales: tuple[float, float] = (1.0, 1.0)
-    weights: tuple[float, float] | Literal["given"] = PAPER_WEIGHTS
+    weights: tuple[float, float] | Literal["given", "onion"] = PAPER_WEIGHTS
     scaling: str = "raw"
     # These act in this order, so that errors befall what was recorded.
     _: KW_ONLY
@@ -104,13 +107,13 @@ class DataModel:
     missing: float = _departure("table", flaws.missing, below=1)
 
     def __post_init__(self) -> None:
-        for name, valid in _CHOICES.items():
-            if (value := getattr(self, name)) not in valid:
-                raise NetworkError(f"Unknown {name} '{value}'. {suggestion(str(value), valid)}")
+        shapes_of(self.noise)
+        if (value := self.scaling) not in _SCALINGS:
+            raise NetworkError(f"Unknown scaling '{value}'. {suggestion(str(value), _SCALINGS)}")
         # Stored as floats, so that equal models hash and print alike.
         object.__setattr__(self, "noise_scales", _range("noise_scales", self.noise_scales))
-        if not (isinstance(self.weights, str) and self.weights == "given"):
-            object.__setattr__(self, "weights", _range("weights", self.weights, ", or 'given'"))
+        if not (isinstance(self.weights, str) and self.weights in ("given", "onion")):
+            object.__setattr__(self, "weights", _range("weights", self.weights))
         for setting in DEPARTURES:
             name, value, below = (
                 setting.name,
@@ -134,7 +137,7 @@ class DataModel:
     @property
     def weight_sizes(self) -> tuple[float, float]:
         """The range of every weight that the network does not give."""
-        return PAPER_WEIGHTS if self.weights == "given" else self.weights
+        return PAPER_WEIGHTS if isinstance(self.weights, str) else self.weights
 
 
 DEPARTURES = [setting for setting in fields(DataModel) if setting.metadata]
@@ -144,10 +147,12 @@ def _is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool) and isfinite(value)
 
 
-def _range(name: str, value: Any, otherwise: str = "") -> tuple[float, float]:
+def _range(name: str, value: Any) -> tuple[float, float]:
     ends = list(value) if hasattr(value, "__iter__") else []
-    if not (len(ends) == 2 and all(map(_is_number, ends)) and 0 < ends[0] <= ends[1]):
-        raise NetworkError(
-            f"{name} must be [low, high] with 0 < low <= high{otherwise}, not {value!r}."
-        )
+    is_range = len(ends) == 2 and all(map(_is_number, ends)) and 0 <= ends[0] <= ends[1]
+    if not (is_range and ends[name == "weights"] > 0):
+        rule = "0 < low <= high"
+        if name == "weights":
+            rule = "0 <= low <= high and high > 0, or 'given' or 'onion'"
+        raise NetworkError(f"{name} must be [low, high] with {rule}, not {value!r}.")
     return float(ends[0]), float(ends[1])

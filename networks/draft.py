@@ -1,28 +1,18 @@
 """A data set in the making, and the random draws that it is made from."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from math import pi, sqrt
+from math import sqrt
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from .noises import shapes_of
+
 Array = NDArray[np.float64]
 
-# Each has mean 0 and variance 1.
-NOISES: dict[str, Callable[[Generator, tuple[int, int]], Array]] = {
-    "laplace": lambda rng, shape: rng.laplace(0, sqrt(1 / 2), shape),
-    "uniform": lambda rng, shape: rng.uniform(-sqrt(3), sqrt(3), shape),
-    "exponential": lambda rng, shape: rng.standard_exponential(shape) - 1,
-    # Five degrees of freedom are the fewest with a finite kurtosis.
-    "student_t": lambda rng, shape: rng.standard_t(5, shape) * sqrt(3 / 5),
-    "gumbel": lambda rng, shape: (rng.gumbel(size=shape) - np.euler_gamma) * sqrt(6) / pi,
-    "gaussian": lambda rng, shape: rng.standard_normal(shape),
-}
-_MIXED = ("laplace", "uniform", "exponential", "student_t")
 _LONGEST_LAG = 2
 MEMORIES = (0.2, 0.7)  # the range of a series' weight on its own last value
 
@@ -125,17 +115,17 @@ class Draft:
         self._past = stream(seed, "past") if timeline.burn_in else None
 
     def draw_noise(self, count: int, rng: Generator) -> Array:
-        """`count` rows. With `mixed`, each row draws its own non-Gaussian family."""
-        family, n = self.model.noise, self.timeline.n
-        choices = rng.integers(len(_MIXED), size=count) if family == "mixed" else None
+        """`count` rows. With a mixture, each row draws its own shape."""
+        shapes, n = shapes_of(self.model.noise), self.timeline.n
+        choices = rng.integers(len(shapes), size=count) if len(shapes) > 1 else None
 
         def draw(cases: int, rng: Generator) -> Array:
             if choices is None:
-                return NOISES[family](rng, (count, cases))
+                return shapes[0](rng, (count, cases))
             noise = np.empty((count, cases))
-            for choice, member in enumerate(_MIXED):
+            for choice, shape in enumerate(shapes):
                 rows = np.flatnonzero(choices == choice)
-                noise[rows] = NOISES[member](rng, (len(rows), cases))
+                noise[rows] = shape(rng, (len(rows), cases))
             return noise
 
         if not self._past:

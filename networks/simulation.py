@@ -77,6 +77,9 @@ def simulate(
     if model.weights == "given":
         weights, own_scales = _own_parameters(graph, layout)
         scales *= own_scales
+    elif model.weights == "onion":
+        weights, own_scales = _onion_parameters(layout, stream(seed, "onion"))
+        scales *= own_scales
     arcs = list(map(Arc, layout.sources.tolist(), weights.tolist()))
     families = [arcs[family] for family in layout.families]
     draft = Draft(model, families, _timeline(model, n, families), seed)
@@ -145,6 +148,27 @@ def _own_parameters(graph: "nx.Graph[Any]", layout: _Layout) -> tuple[Array, Arr
     arcs = zip(layout.sources, layout.targets, strict=True)
     weights = [structure.arcs[names[source], names[target]] for source, target in arcs]
     return np.array(weights), np.array([structure.noise_scales.get(name, 1.0) for name in names])
+
+
+def _onion_parameters(layout: _Layout, rng: Generator) -> tuple[Array, Array]:
+    """Weights and noise scales whose correlation matrix is uniform among those of the graph.
+
+    This is the DAG adaptation of the onion method, of Andrews and Kummerfeld.
+    """
+    p = len(layout.names)
+    weights, scales, correlations = np.empty(len(layout.sources)), np.ones(p), np.eye(p)
+    children = np.unique(layout.targets)
+    # The method counts the nodes without parents first.
+    for place, node in enumerate(children, start=p - len(children)):
+        parents = layout.sources[family := layout.families[node]]
+        explained = rng.beta(len(parents) / 2, (p - place + 1) / 2)
+        direction = rng.standard_normal(len(parents))
+        direction *= sqrt(explained) / np.linalg.norm(direction)
+        root = np.linalg.cholesky(correlations[np.ix_(parents, parents)])
+        weights[family], scales[node] = np.linalg.solve(root.T, direction), sqrt(1 - explained)
+        correlations[node] = correlations[:, node] = weights[family] @ correlations[parents]
+        correlations[node, node] = 1
+    return weights, scales
 
 
 def _timeline(model: DataModel, n: int, arcs: list[list[Arc]]) -> Timeline:

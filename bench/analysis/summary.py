@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
+from scipy.special import bdtr, stdtrit
 
 from .graph_scores import SCORES, Score
 from .scores import COLUMNS, COUNTS, DATA_SET, FAILED, SETTING, distinct_fits
@@ -13,7 +13,11 @@ UNBOUNDED = Score("", least=-np.inf)
 
 
 def summarise(
-    scores: pd.DataFrame, by: Sequence[str] = SETTING, metrics: Sequence[str] | None = None
+    scores: pd.DataFrame,
+    by: Sequence[str] = SETTING,
+    metrics: Sequence[str] | None = None,
+    *,
+    median: bool = False,
 ) -> pd.DataFrame:
     """Each method's mean scores, with their 95% intervals.
 
@@ -30,6 +34,9 @@ def summarise(
         The columns to keep apart. All other settings are pooled.
     metrics : sequence of str, optional
         The columns to average. By default these are the scores, your own included.
+    median : bool
+        Whether to give the median of each row's fits in place of the mean. Its interval lies
+        between two of their scores, and needs six or more fits of a single setting.
 
     Returns
     -------
@@ -85,6 +92,13 @@ def summarise(
         table["subsample"].groupby(pool).any(), axis=0
     )
 
+    low, high = mean - margin, mean + margin
+    if median:
+        pools, has_interval = values.groupby(pool), margin.notna() & (settings == 1)
+        mean = pools.median().where(mean.notna())
+        low = pools.agg(_below_median).where(has_interval & mean.notna())
+        high = -(-values).groupby(pool).agg(_below_median).where(low.notna())
+
     fits = ran.groupby(cell).sum()
     distinct = ran & ~table[[*dict.fromkeys([*by, *DATA_SET])]].assign(ran=ran).duplicated()
     data_sets = distinct.groupby(numbered(table, by) if by else cell * 0).transform("sum")
@@ -101,11 +115,18 @@ def summarise(
         score = (SCORES | COUNTS).get(name, UNBOUNDED)
         columns |= {
             name: mean[name],
-            f"{name}_low": (mean[name] - margin[name]).clip(lower=score.least),
-            f"{name}_high": (mean[name] + margin[name]).clip(upper=score.most),
+            f"{name}_low": low[name].clip(lower=score.least),
+            f"{name}_high": high[name].clip(upper=score.most),
             f"{name}_fits": rests_on[name],
         }
     about = table.loc[~pool.duplicated(), [*dict.fromkeys([*kept, "told"])]]
     return pd.concat(
         [about.reset_index(drop=True), pd.DataFrame(columns).reset_index(drop=True)], axis=1
     )
+
+
+def _below_median(values: "pd.Series[float]") -> float:
+    """The highest of the values that is above the true median with a chance of 2.5% at most."""
+    rising = np.sort(values.dropna().to_numpy())
+    safe = rising[bdtr(np.arange(len(rising)), len(rising), 0.5) <= 0.025]
+    return float(safe[-1]) if len(safe) else np.nan

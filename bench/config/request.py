@@ -20,9 +20,10 @@ from yaml import YAMLError
 
 from ..errors import InputError
 from .conf_files import BUILT_IN, Undefined, conf_files, read_yaml, unknown_name
+from .protocols import LISTS, Protocols
 from .schema import Config, check_keys, checked, explain
 
-_LISTS = ("networks", "sample_sizes", "algorithms", "tables")
+_LISTS = (*LISTS, "tables")
 
 
 @dataclass(frozen=True)
@@ -60,9 +61,13 @@ class Request:
 def compose_config(request: Request) -> Config:
     """Later places win: the paper's experiment, a stored run, the experiment, the keys."""
     name, experiment = _experiment(request)
+    paper = read_yaml(BUILT_IN / "experiment" / "paper.yaml")
     try:
-        values = OmegaConf.to_container(_with_defaults(request, experiment))
+        start = vars(Config()) | paper | dict.fromkeys(LISTS) | request.stored
+        values = OmegaConf.to_container(_with_defaults(request, start, experiment))
         assert isinstance(values, dict)
+        protocols = Protocols(values["protocols"])
+        values |= {key: protocols.listed(key) or paper[key] for key in LISTS if values[key] is None}
         config = OmegaConf.create(values | {"tables": _by_name(values["tables"])})
         for key, value in request.keys:
             _set(config, key, value)
@@ -110,8 +115,9 @@ def _read_experiment(file: Path) -> dict[str, Any]:
     return values
 
 
-def _with_defaults(request: Request, experiment: dict[str, Any] | str | None) -> DictConfig:
-    start = vars(Config()) | read_yaml(BUILT_IN / "experiment" / "paper.yaml") | request.stored
+def _with_defaults(
+    request: Request, start: dict[str, Any], experiment: dict[str, Any] | str | None
+) -> DictConfig:
     start["tables"] = start["tables"] or None  # so that a list may take its place
     with _hydra_of_our_own(request.conf or BUILT_IN):
         store = ConfigStore.instance()

@@ -39,6 +39,7 @@ class Config:
     methods: dict[str, Any] = field(default_factory=dict)
     tables: dict[str, Any] = field(default_factory=dict)
     graphs: dict[str, Any] = field(default_factory=dict)
+    protocols: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for key in ("networks", "sample_sizes", "algorithms"):

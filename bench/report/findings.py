@@ -10,6 +10,7 @@ import pandas as pd
 from ..analysis import compare_methods, shared_scores, summarise
 from ..analysis.calibration import calibration_table
 from ..analysis.graph_scores import SCORES, Score
+from ..analysis.published import published_table
 from ..analysis.readings import judge_readings
 from ..analysis.scores import (
     COUNTS,
@@ -21,6 +22,7 @@ from ..analysis.scores import (
     params_json,
     score_table,
 )
+from ..config.protocols import Protocols
 from ..networks import BNLEARN
 from ..store.records import Results
 from .view import View
@@ -56,6 +58,7 @@ class Findings:
         self.overall = summarise(self.scores, ["data"], self.metrics)
         self.verdicts = judge_readings(self.scores, results.config)
         self.calibration = calibration_table(results)
+        self.published = published_table(self.scores, Protocols(results.config.get("protocols")))
         self.networks: list[str] = self.summary["network"].unique().tolist()
         self.models: list[str] = sorted(
             self.summary["data"].unique(), key=lambda m: m != PAPER_DATA

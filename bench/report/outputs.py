@@ -20,6 +20,7 @@ from .figures.selection import Picture, pictures_of
 from .findings import Findings
 from .latex import latex
 from .page import report_page
+from .protocols import protocol_tables
 from .standing import Standing, standings
 from .terminal import summary_text
 from .verdicts import verdict_files
@@ -29,6 +30,7 @@ _FILES = (
     *("scores.csv", "summary.csv", "comparisons.csv", "verdicts.csv", "verdict_tests.csv"),
     *(
         "calibration.csv",
+        "published.csv",
         "tuning.csv",
         "config.yaml",
         "versions.yaml",
@@ -37,7 +39,7 @@ _FILES = (
     ),
     earlier.MARK,
 )
-_TABLES = ("scores", "ranking", "standing", "by-n", "by-network", "by-setting")
+_TABLES = ("protocols", "scores", "ranking", "standing", "by-n", "by-network", "by-setting")
 
 
 def check_outputs(
@@ -152,7 +154,7 @@ def _pictures(findings: Findings, prefix: str) -> dict[str, Picture]:
 
 
 def _table_file(name: str, metric: str, prefix: str) -> str:
-    stem = prefix + name if name in ("scores", "ranking") else file_stem(f"{metric}-{name}")
+    stem = prefix + name if name in _TABLES[:3] else file_stem(f"{metric}-{name}")
     return f"tables/{stem}.tex"
 
 
@@ -163,6 +165,7 @@ def _tables(findings: Findings, ranks: list[Standing]) -> dict[str, list[means.M
         "ranking": [
             table for model in findings.models if (table := means.ranking(findings, model))
         ],
+        "protocols": [table for group in protocol_tables(findings) for table in group],
         "standing": [standing.table for standing in ranks],
         "scores": [means.all_scores(findings, model) for model in findings.models],
         **{f"by-{x}": list(means.by_axis(findings, x)) for x in axes_of(findings) if x != "n"},
@@ -195,6 +198,7 @@ def _csv_files(findings: Findings) -> dict[str, pd.DataFrame]:
         "tuning.csv": _rounded(findings.tuning),
         **{name: _rounded(table) for name, table in verdict_files(findings.verdicts).items()},
         "calibration.csv": _rounded(findings.calibration),
+        "published.csv": _rounded(findings.published),
     }
     return {name: table for name, table in files.items() if len(table)}
 

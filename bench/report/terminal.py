@@ -5,6 +5,7 @@ import textwrap
 
 from .findings import Findings
 from .means import MeansTable, by_n, by_network, ranking, tuning
+from .protocols import protocol_tables
 from .standing import Standing
 from .verdicts import verdict_text
 
@@ -19,6 +20,8 @@ def summary_text(findings: Findings, standings: list[Standing]) -> str:
         tables.insert(1, ranked)
     choices = [choices for choices, _ in tuning(findings)]
     text = f"{_with_notes(tables, choices)}\n{verdict_text(findings.verdicts)}"
+    if protocols := protocol_tables(findings):  # a mean over several of them says little
+        text = "".join(f"{_with_notes(group, [])}\n\n" for group in protocols)
     if standings:  # last, where a long text leaves it in sight
         first = [own.table for own in standings if own.model == standings[0].model]
         text += f"\n{_with_notes(first, [own.sentence for own in standings])}\n"

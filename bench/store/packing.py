@@ -218,11 +218,11 @@ def _edges(p: int, cells: Numbers, weights: NDArray[np.float64]) -> bytes:
 def _codes(weights: NDArray[np.float64], dropped: int) -> Numbers:
     """A weight's rounded size, as its leading bits, and then its sign."""
     sizes = np.abs(weights).view(np.int64) + (1 << dropped - 1) >> dropped
-    return np.maximum(sizes, 1) << 1 | (weights < 0)
+    return np.asarray(np.maximum(sizes, 1) << 1 | (weights < 0))
 
 
 def _weights(codes: Numbers, dropped: int) -> NDArray[np.float64]:
-    return (codes >> 1 << dropped).view(np.float64) * (1 - 2 * (codes & 1))
+    return np.asarray((codes >> 1 << dropped).view(np.float64) * (1 - 2 * (codes & 1)))
 
 
 def _folded(signed: Numbers) -> Numbers:

@@ -223,7 +223,7 @@ def _joined_config(configs: list[dict[str, Any]]) -> dict[str, Any]:
     joined = dict(configs[0])
     for key in ("networks", "sample_sizes", "algorithms"):
         joined[key] = list(dict.fromkeys(item for config in configs for item in config[key]))
-    for key in ("data_models", "methods", "tables", "graphs"):
+    for key in ("data_models", "methods", "tables", "graphs", "protocols"):
         joined[key] = {}
         for config in configs:
             joined[key] |= {k: v for k, v in config.get(key, {}).items() if k not in joined[key]}

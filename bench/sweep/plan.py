@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from .. import __version__
+from ..analysis.scores import column_of
 from ..config.conf_files import find_target
 from ..config.data_models import data_models
 from ..config.method_settings import Catalogue
+from ..config.protocols import Protocols
 from ..config.request import Request, compose_config
 from ..config.schema import Config, MethodSettings, refuse_repeats
 from ..errors import InputError, unknown
@@ -131,6 +133,8 @@ def places(
             too_late = key.repetition >= (settings.repetitions or sampler.repetitions)
             if too_late or nodes > (settings.max_nodes or nodes):
                 continue
+            if not sampler.protocols.allow(*key[:3], name):
+                continue
             if settings.only_data and not {key.data, key.data.split("; ")[0]} & {
                 *settings.only_data
             }:
@@ -174,7 +178,10 @@ def make_plan(request: Request, passed: Passed | None = None, refit: Sequence[st
     scored = len(settings) - tried + sum(method.settings.tune for method in methods.values())
     _refuse_too_many(sampler, scored * config.repetitions + tried * config.tuning_repetitions)
     if not any(places(methods, sampler)):
-        raise InputError("There is nothing to fit: every network is above the methods' max_nodes.")
+        cause = (
+            "outside the methods' protocols" if config.protocols else "above the methods' max_nodes"
+        )
+        raise InputError(f"There is nothing to fit: every network is {cause}.")
     keys = {method.name: [method.key] for method in settings}
     keys |= {name: [method.key for method, _ in grid] for name, grid in grids.items()}
     for name in sorted({*refit} - keys.keys()):
@@ -201,7 +208,13 @@ def _sampler(config: Config, request: Request, passed: Passed) -> Sampler:
     if config.beside and not request.near:
         request = replace(request, origin=str(Path(config.beside).expanduser()))
     models, sources = data_models(config), load_sources(config, request, passed.graphs)
-    _check_sizes(config.sample_sizes, sources)
+    protocols = Protocols(config.protocols)
+    for protocol in protocols.named.values():
+        for score in protocol.scores:
+            column_of(score)
+        if protocol.data not in (labels := [*(config.data_models or ["paper"]), "real"]):
+            raise unknown("data model of a protocol:", protocol.data, labels)
+    _check_sizes(config.sample_sizes, sources, protocols)
     simulators = {}
     for model in models.values():
         if text := model.get("simulator"):
@@ -212,8 +225,10 @@ def _sampler(config: Config, request: Request, passed: Passed) -> Sampler:
     if simulators and all(isinstance(source, TableSource) for source in sources.values()):
         raise InputError("A simulator needs a network to draw from, and there are only tables.")
     sizes, repetitions = config.sample_sizes, config.repetitions
-    sampler = Sampler(config.seed, sources, models, simulators, sizes, repetitions)
+    sampler = Sampler(config.seed, sources, models, simulators, sizes, repetitions, protocols)
     _refuse_too_many(sampler, repetitions)
+    if protocols.named and not sampler.data_keys():
+        raise InputError("No protocol has one of these networks at one of these sample sizes.")
     # A network without weights of its own is refused before any fit.
     own = {label: {"weights": "given"} for label, m in models.items() if m["weights"] == "given"}
     for key in (trial := replace(sampler, models=own, sizes=[3], repetitions=1)).data_keys():
@@ -221,7 +236,7 @@ def _sampler(config: Config, request: Request, passed: Passed) -> Sampler:
     return sampler
 
 
-def _check_sizes(sizes: list[int], sources: Mapping[str, Source]) -> None:
+def _check_sizes(sizes: list[int], sources: Mapping[str, Source], protocols: Protocols) -> None:
     tables = [source for source in sources.values() if isinstance(source, TableSource)]
     nothing_left = sum(table.rows < min(sizes) for table in tables) == len(sources)
     for source in sources.values():
@@ -230,7 +245,9 @@ def _check_sizes(sizes: list[int], sources: Mapping[str, Source]) -> None:
                 raise InputError(
                     f"n = {max(sizes)} on {source.name} is past the limit of {MAX_CELLS:,} values."
                 )
-        elif short := [n for n in sizes if n > source.rows]:
+        elif short := [
+            n for n in sizes if n > source.rows and protocols.allow(source.name, "real", n)
+        ]:
             problem = f"{source.name} has {source.rows} rows, too few for n = {min(short)}"
             if source.settings or nothing_left:
                 raise InputError(f"{problem}.")

@@ -5,13 +5,14 @@ import json
 import random
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from .. import networks
 from ..config.data_models import Settings, data_model
+from ..config.protocols import Protocols
 from ..errors import InputError
 from ..methods.in_context import TableRows
 from ..methods.targets import from_source
@@ -66,6 +67,7 @@ class Sampler:
     simulators: dict[str, Callable[..., Any]]  # by the text that names them in `models`
     sizes: list[int]
     repetitions: int
+    protocols: Protocols = field(default_factory=Protocols)
 
     def data_keys(self) -> list[DataKey]:
         return [
@@ -73,6 +75,7 @@ class Sampler:
             for name, source in self.sources.items()
             for data in (["real"] if isinstance(source, TableSource) else self.models)
             for n in self.sizes
+            if self.protocols.allow(name, data, n)
             for repetition in range(self._repetitions(source, n))
         ]
 

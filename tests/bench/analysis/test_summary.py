@@ -2,6 +2,7 @@ import traceback
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from pandas.testing import assert_frame_equal
 from scipy import stats
@@ -124,3 +125,18 @@ def test_scoring_without_effects_leaves_gadjid_alone(monkeypatch):
     expected = score_table(results).assign(sid=np.nan, aid=np.nan)
     monkeypatch.setattr("bench.analysis.graph_scores.gadjid", None)
     assert_frame_equal(score_table(results, effects=False), expected)
+
+
+def test_a_median_has_an_interval_of_order_statistics_and_counts_failures():
+    shd = [1, 2, 3, 4, 5, 6, 7, 8, 9, 1000]
+    about = {"network": "x", "data": "paper", "n": 50, "algorithm": "a", "status": "ok", "f1": 0}
+    scores = pd.DataFrame({**about, "repetition": range(10), "shd": shd})
+
+    def median(rows):
+        row = summarise(rows, metrics=["shd"], median=True).iloc[0]
+        return row[["shd", "shd_low", "shd_high"]].astype(float).fillna(-1).tolist()
+
+    assert median(scores) == [5.5, 2, 9]
+    assert median(scores[:5]) == [3, -1, -1]
+    scores.loc[9, ["status", "shd"]] = "timeout", None
+    assert median(scores) == [-1, -1, -1]
