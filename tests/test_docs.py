@@ -43,7 +43,9 @@ def check_session(text, names, title):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 @pytest.mark.usefixtures("empty_folder")
-def test_the_examples_of_a_page_run_in_order(page):
+def test_the_examples_of_a_page_run_in_order(page, monkeypatch):
+    if page.name == "tutorial.md":  # its many tiny runs would each start a Python for every core
+        monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
     names = {"__name__": "__main__"}
     for mark, file, language, code in BLOCK.findall(page.read_text("utf-8")):
         if mark == "file":

@@ -143,12 +143,16 @@ def conclusion(verdicts: pd.DataFrame) -> str:
 
 def _conditions(verdicts: pd.DataFrame, wanted: "pd.Series[bool]") -> Iterator[str]:
     """Short lists of answers that between them pick out just the wanted readings."""
-    left = set(verdicts.index[wanted])
+    rows = verdicts[FACTORS].to_dict("records")
+    picked = {place for place, is_wanted in enumerate(wanted) if is_wanted}
+    left = set(picked)
     for size in range(1, len(FACTORS) + 1):
         for factors in combinations(FACTORS, size):
-            for answers, rows in verdicts.groupby(list(factors), sort=False):
-                if wanted[rows.index].all() and left.intersection(rows.index):
-                    left.difference_update(rows.index)
+            given = [tuple(row[factor] for factor in factors) for row in rows]
+            for answers in dict.fromkeys(given):
+                places = {place for place, own in enumerate(given) if own == answers}
+                if places <= picked and places & left:
+                    left -= places
                     *others, last = map(_phrase, factors, answers)
                     yield f"{', '.join(others)} and {last}" if others else last
 

@@ -109,10 +109,10 @@ class Findings:
     def _ranked_grids(self) -> dict[str, list[str]]:
         """The settings of each grid, best first."""
         grids: dict[str, list[str]] = {}
-        for name in self.best_first(self.results.methods):
-            if grid := self.results.methods[name].grid_of:
-                grids.setdefault(grid, []).append(name)
-        return grids
+        for name, method in self.results.methods.items():
+            if method.grid_of:
+                grids.setdefault(method.grid_of, []).append(name)
+        return {grid: self.best_first(names) for grid, names in grids.items()}
 
     def leading(self, settings: int) -> list[str]:
         """The methods, with only this many of each grid's best settings."""
@@ -138,8 +138,7 @@ class Findings:
     @cached_property
     def compared_with(self) -> list[str] | None:
         """In a crowd, the methods that every other is tested against."""
-        best = self.best_first(self.leading(1))[:_FEW]
-        return list(dict.fromkeys([*self.subjects, *best])) if self.crowded else None
+        return [*self.subjects, *self.best_first(self.leading(1))[:_FEW]] if self.crowded else None
 
     @cached_property
     def comparisons(self) -> pd.DataFrame:

@@ -102,5 +102,5 @@ def _line(cells: list[str]) -> str:
 
 def _cell(cell: Cell) -> str:
     mean = rf"\textbf{{{cell.text}}}" if cell.best else escape(cell.text)
-    small = escape(f" {cell.detail}".rstrip().replace(" ±", "±"))
-    return rf"{mean}{{\tiny{small}}}" if small else mean
+    gap = "" if cell.detail.startswith("±") else r"\,"
+    return rf"{mean}{{\tiny{gap}{escape(cell.detail)}}}" if cell.detail else mean

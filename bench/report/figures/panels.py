@@ -102,7 +102,7 @@ def star_note(findings: Findings, rows: pd.DataFrame) -> str:
 
 def star(panel: Axes, x: ArrayLike, y: ArrayLike, key: Style) -> None:
     if np.size(x):
-        look = {"color": key["color"], "edgecolors": ink(), "linewidths": 0.5}
+        look = {"color": panel.get_facecolor(), "edgecolors": key["color"], "linewidths": 1}
         panel.scatter(x, y, 130, marker="*", zorder=4, clip_on=False, **look)
 
 

@@ -116,7 +116,7 @@ def test_no_cell_reaches_past_the_scores_range():
     results = sweep(lambda _, key: float(key.repetition > 0), [MethodInfo("a", "A")], ["x"], [50])
     table = by_n(Findings(results), "paper")
     assert table.rows[0].cells[0][:2] == ("0.750", "[0.000, 1.000]")
-    assert r"{\tiny [0.000, 1.000]}" in latex([table]) and "[a, b] The 95%" in table.note
+    assert r"{\tiny\,[0.000, 1.000]}" in latex([table]) and "[a, b] The 95%" in table.note
 
 
 def test_a_setting_where_no_method_applies():
