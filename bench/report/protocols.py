@@ -17,7 +17,8 @@ def protocol_tables(findings: Findings) -> list[list[MeansTable]]:
     for name, own in findings.published.groupby("protocol", sort=False):
         parts = own.groupby(["network", "data"], sort=False)
         *tables, last = (_table(findings, rows, protocols[str(name)].data) for _, rows in parts)
-        groups.append([*tables, replace(last, note=f"{last.note} {protocols[str(name)].note}")])
+        note = f"{last.note} {protocols[str(name)].note}".strip()
+        groups.append([*tables, replace(last, note=note)])
     return groups
 
 
@@ -56,6 +57,8 @@ def _table(findings: Findings, rows: pd.DataFrame, usual_data: str) -> MeansTabl
     notes = [f"Ours are {first['average']}s, with 95% intervals."] * bool(rows["low"].notna().any())
     if not notes and (failed["fits"] > len(sizes)).any():
         notes.append(f"Ours are {first['average']}s.")
+    if failed["failed"].any():
+        notes.append("A failed fit counts as 0 in a rate, and leaves no average of a distance.")
     notes += [f"[{number}] {text.rstrip('.')}." for number, text in enumerate(sources, 1)]
     return MeansTable(title, headings, lines, " ".join(notes))
 

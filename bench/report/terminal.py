@@ -21,7 +21,7 @@ def summary_text(findings: Findings, standings: list[Standing]) -> str:
     choices = [choices for choices, _ in tuning(findings)]
     text = f"{_with_notes(tables, choices)}\n{verdict_text(findings.verdicts)}"
     if protocols := protocol_tables(findings):  # a mean over several of them says little
-        text = "".join(f"{_with_notes(group, [])}\n\n" for group in protocols)
+        text = "".join(f"{_with_notes(group, [])}\n\n" for group in protocols)[:-1]
     if standings:  # last, where a long text leaves it in sight
         first = [own.table for own in standings if own.model == standings[0].model]
         text += f"\n{_with_notes(first, [own.sentence for own in standings])}\n"

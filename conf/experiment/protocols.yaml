@@ -16,7 +16,7 @@ protocols:
     data: DirectLiNGAM
     sample_sizes: [500, 1000]
     algorithms: [annealed, s2, direct, direct_unpruned, ica, pairwise, empty]
-    scores: [absolute_weight_error, f1]
+    scores: [absolute_weight_error]
     average: median
     note: >-
       After the code of Shimizu and others (2011). Reconstructed: the numbers of nodes and rows are
@@ -97,15 +97,14 @@ protocols:
       - {method: CDFM, network: light-tunnel-interventions, n: 20000, scores: {f1: "0.735", auroc: "0.97"}, source: *cdfm}
       - {method: UT-IGSP, network: light-tunnel-interventions, n: 20000, scores: {f1: "0.57"}, source: *cdfm}
   FinanceCPT:
-    networks: [finance-20, finance-40]
+    networks: [finance-40, finance-20]
     data: real
     sample_sizes: [4000]
-    algorithms: [annealed, pairwise, var_lingam, pcmci, empty]
+    algorithms: [annealed, pairwise, var_lingam, empty]  # PCMCI+ takes over five minutes on each
     scores: [summary_f1, f1]
     note: >-
       Simulated returns by Kleinberg (2013). The published numbers are means over the sparse sets,
-      of which finance-20 is one, with five lags and tests at 0.05. Our methods keep their defaults,
-      and PCMCI+ is a later method than PCMCI.
+      of which finance-20 is one, with five lags and tests at 0.05. Our methods keep their defaults.
     published:
       - method: Multivariate Granger
         network: finance-20
@@ -114,5 +113,5 @@ protocols:
         source: &assaad >-
           Assaad and others (2022), github.com/ckassaad/causal_discovery_for_time_series, commit
           2220e751f9, "Other F-Score Oriented" in the files *_finance of summary_other_performance_average
-      - {method: PCMCI, algorithm: pcmci, network: finance-20, n: 4000, scores: {summary_f1: "0.20"}, source: *assaad}
+      - {method: PCMCI, network: finance-20, n: 4000, scores: {summary_f1: "0.20"}, source: *assaad}
       - {method: VARLiNGAM, algorithm: var_lingam, network: finance-20, n: 4000, scores: {summary_f1: "0.04"}, source: *assaad}
