@@ -9,10 +9,10 @@ timeout: 300
 methods:
   parce: &slow {max_nodes: 10}  # a fit of CHILD can take these two half a minute or more
   rcd: *slow
-  # Every grid has three levels of the method's tests, its default first.
-  fci_tuned: {base: fci, label: "FCI, tuned", tune: true, grid: {alpha: [0.05, 0.01, 0.001]}}
-  rcd_tuned: {base: rcd, label: "RCD, tuned", tune: true, grid: {ind_alpha: [0.01, 0.001, 0.05]}}
-  parce_tuned: {base: parce, label: "ParceLiNGAM, tuned", tune: true, grid: {alpha: [0.1, 0.01, 0.001]}}
+  # Every grid has levels of the method's tests, its default first.
+  fci_tuned: {base: fci, label: "FCI, tuned", tune: true, grid: {alpha: [0.05, 0.01, 0.001, 1.0e-5]}}
+  rcd_tuned: {base: rcd, label: "RCD, tuned", tune: true, grid: {ind_alpha: [0.01, 0.001, 1.0e-5, 0.05, 0.2]}}
+  parce_tuned: {base: parce, label: "ParceLiNGAM, tuned", tune: true, grid: {alpha: [0.1, 0.01, 0.001, 1.0e-5, 0]}}
 data_models:
   confounded pairs: {confounders: 0.25}
   hidden factors: {factors: 3}

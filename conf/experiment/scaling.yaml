@@ -2,7 +2,7 @@
 figure: scaling
 networks: [er-35-3, er-100-3, er-300-3, er-1000-3]
 sample_sizes: [500]
-repetitions: 2
+repetitions: 10
 algorithms: [annealed, s2, ica, pairwise, etpia, pc, boss_oriented, flop_oriented]
 methods:
   ica: {max_nodes: 300}

@@ -10,9 +10,9 @@ methods:
   # On serial noise, one fit of CHILD takes PCMCI+ more than six minutes.
   pcmci: {only_data: [lagged edges, seasons, panel, hidden series]}
   pcmci_small: {base: pcmci, label: "PCMCI+, Sachs only", only_data: [serial noise], max_nodes: 11}
-  # Every grid has three values, its default first.
+  # Every grid starts with the method's default.
   var_lingam_tuned: {base: var_lingam, label: "VARLiNGAM, tuned", tune: true, grid: {criterion: [bic, aic, null]}}
-  pcmci_tuned: {base: pcmci, label: "PCMCI+, tuned", tune: true, grid: {alpha: [0.01, 0.001, 0.05]}}
+  pcmci_tuned: {base: pcmci, label: "PCMCI+, tuned", tune: true, grid: {alpha: [0.01, 0.05, 0.001, 1.0e-4, 1.0e-6, 1.0e-9, 1.0e-14]}}
 data_models:
   lagged edges: {lagged: 0.5}
   seasons: {lagged: 0.5, season: 12}
