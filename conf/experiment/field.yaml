@@ -17,7 +17,7 @@ methods:
   notears: *slow
   lingam_high_dim: *slow
   # Every grid starts with the method's default. A run says if the best value lies at an edge.
-  s2_tuned: {base: s2, label: "S2-LiNGAM, tuned", tune: true, grid: {alpha: [0.05, 0.001, 0.01, 0.2, 0.5, 0.8], pruner: [lasso, ebic]}}
+  s2_tuned: {base: s2, label: "S2-LiNGAM, tuned", tune: true, grid: {alpha: [0.05, 0.001, 0.01, 0.2, 0.5, 0.8, 0.95, 0.999], pruner: [lasso, ebic]}}
   ica_tuned: {base: ica, label: "ICA-LiNGAM, tuned", tune: true, grid: &pruners {pruner: [lasso, 1, 2, 3, 4, 6, 9, 14, 22]}}
   pairwise_tuned: {base: pairwise, label: "Pairwise-LiNGAM, tuned", tune: true, grid: *pruners}
   etpia_tuned: {base: etpia, label: "ETPIA, tuned", tune: true, grid: *pruners}
