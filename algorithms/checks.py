@@ -62,7 +62,7 @@ def assess(
     doubted |= _cancelling(fit)
     if (fit.probabilities >= SURE).any():  # a straight edge whose weight may as well be zero
         unsigned = abs(fit.weights) < SIGNED * fit.errors
-        doubted |= edges & unsigned & ~_curved(fit) & ~table.is_category
+        doubted |= edges & unsigned & ~fit.curved & ~table.is_category
     if table.bias:
         scales = standardised(fit.values)[1]
         doubted |= (
@@ -175,13 +175,6 @@ def _rejected(squares: Floats, freedom: Any, least: Any) -> Indices:
     return np.argsort(p_values, kind="stable")[: (p_values * len(p_values) < FALSE_ALARMS).sum()]
 
 
-def _curved(fit: ExtendedFit) -> Mask:
-    curved = np.zeros_like(fit.edges)
-    for source, target in fit.said.get("curved_edges_", []):
-        curved[target, source] = True
-    return curved
-
-
 def _few_values(fit: ExtendedFit, X: Floats) -> Outcome:
     """Each finding has the number of values, or else the share of the commonest."""
     findings: dict[int, tuple[Any, ...]] = {}
@@ -199,10 +192,12 @@ def _few_values(fit: ExtendedFit, X: Floats) -> Outcome:
 
 def _shares(fit: ExtendedFit, X: Floats) -> Outcome:
     """Parts of one whole push each other down, although none acts on another."""
-    m, findings, touched = X.shape[1], [], np.zeros_like(fit.edges)
+    m, touched = X.shape[1], np.zeros_like(fit.edges)
     positive = np.nanmin(X, axis=0, initial=np.inf) >= 0
     rivals = (fit.weights[:, :m] < 0) & np.outer(positive, positive)
-    _, group = connected_components(rivals, directed=False) if rivals.any() else (0, np.arange(m))
+    if not rivals.any():
+        return Outcome([], touched)
+    findings, (_, group) = [], connected_components(rivals, directed=False)
     for members in (group == k for k in np.flatnonzero(np.bincount(group) > 1)):
         most = np.nansum(X[:, members], axis=1).max()
         if any(0.95 * whole < most < 1.001 * whole for whole in (1, 100)):
@@ -225,7 +220,7 @@ def _near_gaussian(fit: ExtendedFit, residuals: Floats, tested: Mask, reversible
     test = stats.normaltest(residuals[:, tested], nan_policy="omit")
     gaussian[tested] = test.pvalue > GAUSSIAN_LEVEL
     touched[:, : len(touched)] = np.outer(gaussian, gaussian) & reversible
-    touched &= fit.edges & ~_curved(fit)
+    touched &= fit.edges & ~fit.curved
     return Outcome([(names[j], names[i]) for i, j in np.argwhere(touched)], touched)
 
 
@@ -245,7 +240,7 @@ def _on_parents(fit: ExtendedFit, tests: Dependence, tested: Mask) -> Outcome:
     names, touched = fit.table.names, np.zeros_like(fit.edges)
     at = children, parents = np.nonzero(fit.edges & tested[:, None] & ~fit.table.is_category)
     squares = np.square(tests.on_parents(children, parents, wary=True)).sum(axis=(1, 2))
-    least = np.where(_curved(fit)[at], LEAST_STRENGTH_CURVED, LEAST_STRENGTH) * tests.n
+    least = np.where(fit.curved[at], LEAST_STRENGTH_CURVED, LEAST_STRENGTH) * tests.n
     failed = np.transpose(at)[_rejected(squares, tests.freedom(children, parents), least)]
     touched[*failed.T] = True
     return Outcome([(names[source], names[target]) for target, source in failed], touched)

@@ -7,6 +7,7 @@ outlier counts for much. Where the two are independent, each is a standard norma
 import numpy as np
 
 from .arrays import Floats, Indices, Mask, Singles
+from .scaling import inverse_or_zero, standardise
 
 DEGREE = 3
 _EDGES_AT_ONCE = 256
@@ -25,7 +26,8 @@ class Dependence:
         outcomes = noises[discrete]
         outcomes *= abs(outcomes) / (1 + outcomes**2)
         self.of_noise[discrete], slopes[discrete] = 0, 0
-        self.of_noise[discrete, 0] = outcomes * _standardise(outcomes, outcomes != 0)[:, None]
+        standardise(outcomes, outcomes != 0)
+        self.of_noise[discrete, 0] = outcomes
         # An error in the weights shifts a noise along its parents, and that moves z too.
         shared = np.einsum("idt,it->id", self.of_noise, noises) / self.n
         variances = 1 + slopes * (slopes * noises.var(axis=1)[:, None] - 2 * shared)
@@ -73,7 +75,7 @@ def centred_ranks(columns: Floats) -> Floats:
 def _polynomials(rows: Singles) -> tuple[Singles, Singles]:
     """variables × degrees × rows, orthonormal for each variable; and their mean slopes."""
     known = rows == rows
-    rows = np.where(known, rows, 0)
+    rows, some = np.where(known, rows, 0), None if known.all() else known
     stretch = 1 / (2 * abs(rows).mean(axis=1, keepdims=True) + 1e-20)
     shrink = 1 / np.sqrt(1 + (rows * stretch) ** 2)
     squashed, slope = rows * stretch * shrink, stretch * shrink * shrink * shrink
@@ -87,14 +89,5 @@ def _polynomials(rows: Singles) -> tuple[Singles, Singles]:
             overlap = np.einsum("ij,ij->i", result[:, degree], result[:, lower]) / rows.shape[1]
             result[:, degree] -= overlap[:, None] * result[:, lower]
             slopes[:, degree] -= overlap * slopes[:, lower]
-        factors = _standardise(result[:, degree], known)
-        result[:, degree] *= factors[:, None]
-        slopes[:, degree] *= factors
+        slopes[:, degree] *= inverse_or_zero(standardise(result[:, degree], some)[1])
     return result, slopes
-
-
-def _standardise(rows: Singles, known: Mask) -> Singles:
-    """Centre the known cells in place; returns the factors to variance 1, or 0 for a constant."""
-    rows -= known * (rows.sum(axis=1) / known.sum(axis=1, dtype=np.float32).clip(1))[:, None]
-    deviations = np.sqrt(np.einsum("ij,ij->i", rows, rows) / rows.shape[1])
-    return (deviations > 1e-5) / deviations.clip(1e-5)  # type: ignore[no-any-return]

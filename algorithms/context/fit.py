@@ -44,6 +44,13 @@ class ExtendedFit:
     def edges(self) -> Mask:
         return self.found != 0  # type: ignore[no-any-return]
 
+    @cached_property
+    def curved(self) -> Mask:
+        curved = np.zeros_like(self.edges)
+        for source, target in self.said.get("curved_edges_", []):
+            curved[target, source] = True
+        return curved
+
     @property
     def links(self) -> Floats:
         """The probability that two columns are joined, whichever way."""

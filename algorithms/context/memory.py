@@ -9,6 +9,8 @@ from .order import TESTED_ROWS
 from .regression import chosen, price_of, probability_of, slopes_on, standardised, tamed
 from .timeline import Timeline
 
+_MEMORY_LAGS = 5
+
 
 class OwnPast(NamedTuple):
     """A variable's effect on itself `lag` rows later, which was taken out before the fit."""
@@ -79,3 +81,22 @@ def whitened(
         )
         own_past += [OwnPast(variable, *edge) for edge in found]
     return values, own_past
+
+
+def links_are_slow(X: Floats, white: Floats) -> bool:
+    """Whether the columns tell more about each other as they are than without their own past.
+
+    That is so where a smooth signal is recorded with noise, which is most of what is new in a row.
+    """
+
+    def evidence(columns: Floats) -> tuple[float, float]:
+        """The sum of the pairs' z², and how much memory adds to their variance (Bartlett 1935)."""
+        Z = standardised(columns[:TESTED_ROWS])[0]
+        memories = np.array([(Z[k:] * Z[:-k]).mean(axis=0) for k in range(1, _MEMORY_LAGS + 1)])
+        inflations = 1 + 2 * memories.T @ memories
+        return float(((Z.T @ Z) ** 2 / inflations)[pairs].sum() / len(Z)), float(inflations.max())
+
+    pairs = np.triu(np.ones((X.shape[1],) * 2, bool), 1)
+    (as_they_are, inflation), chance = evidence(X), np.sqrt(2 * pairs.sum())
+    # With a longer memory, columns would go together by chance.
+    return bool(inflation < 2 and as_they_are > evidence(white)[0] + 2 * chance)

@@ -7,6 +7,7 @@ from scipy.special import expit
 
 from ..arrays import Floats, Mask
 from ..kernels.regression import stepwise
+from ..scaling import standardise
 from ..steps.slopes import fit_slopes
 
 _TAIL = 0.05
@@ -14,16 +15,9 @@ _TAIL = 0.05
 
 def standardised(X: Floats) -> tuple[Floats, Floats]:
     """With 0 for a missing cell and throughout a constant column; and the columns' deviations."""
-    gaps = np.isnan(X)
-    if gaps.any():
-        means = np.nansum(X, axis=0) / np.maximum(len(X) - gaps.sum(axis=0), 1)
-        Z = np.where(gaps, 0, X - means)
-    else:
-        Z = X - (means := X.sum(axis=0) / max(len(X), 1))
-    scales = np.sqrt(np.einsum("ij,ij->j", Z, Z) / len(X))
-    scales[scales <= 1e-13 * abs(means)] = np.inf
-    Z /= scales
-    return Z, np.where(np.isinf(scales), 1, scales)
+    rows, known = X.T.astype(float), ~np.isnan(X.T)
+    scales = standardise(rows, None if known.all() else known, least=0)[1]
+    return rows.T, np.where(scales, scales, 1)
 
 
 def tamed(X: Floats, reach: float = 1) -> Floats:

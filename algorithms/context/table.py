@@ -11,9 +11,9 @@ from ..knowledge import Constraints
 from ..layout import Layout
 from ..redundancy import redundant_columns
 from .levels import without_levels
-from .memory import OwnPast, reach, whitened
-from .order import has_memory, undated_order
-from .regression import standardised
+from .memory import OwnPast, links_are_slow, reach, whitened
+from .order import TESTED_ROWS, has_memory, undated_order
+from .regression import residuals_on, standardised
 from .seasons import without_seasons
 from .timeline import Timeline, timeline
 
@@ -34,6 +34,10 @@ _SHORT = (
     "and a column's own past comes out too low. No weaker edge with a lag is sure."
 )
 _WHITENED = "Only its own past foretells each column, so the graph links what is new in each row."
+_SLOW = (
+    "The columns share their slow changes most clearly, so the graph links the rows as they are, "
+    "and not what is new in each."
+)
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,10 @@ class ExtendedTable:
 
     def reading(self) -> str:
         """'series', 'presumed' or 'separate'; or 'independent' if no row tells about the next."""
-        if not has_memory(self.values[:, : self.variables], self.line):
+        X, indicators = np.hsplit(self.values[:TESTED_ROWS], [self.variables])
+        if indicators.size and not self.line.dated:  # conditions that were stacked are no memory
+            X = residuals_on(X, indicators)
+        if not has_memory(X, self.line):
             return "independent"
         return "series" if self.line.dated else undated_order(self.values, self.line)
 
@@ -227,9 +234,14 @@ def _in_time(table: ExtendedTable, depth: int | None) -> ExtendedTable:
     notes += [_SHORT.format(table.bias)] * (table.bias > 0.1)
     notes += [_PRESUMED.format(depth)] * (order == "presumed")
     table, now = replace(table.noted(*notes), presumed=order == "presumed"), line.following(depth)
-    if crossed or not (white := whitened(X, indicators, now, depth)):
+    if (crossed and not table.presumed) or not (white := whitened(X, indicators, now, depth)):
         return table.with_earlier_rows(depth)
-    table = table._of_rows(now)._with_variables(white[0]).noted(_WHITENED)
+    if links_are_slow(X[now], white[0]):
+        table = table._of_rows(now).noted(_SLOW)
+    elif crossed:
+        return table.with_earlier_rows(depth)
+    else:
+        table = table._of_rows(now)._with_variables(white[0]).noted(_WHITENED)
     return replace(table, depth=depth, own_past=tuple(white[1]))
 
 

@@ -147,3 +147,22 @@ def test_slopes_agree_with_a_naive_regression():
     variances = np.maximum(solver**2 @ squares, (solver**2).sum(axis=1) * squares.mean())
     np.testing.assert_allclose(found.weights[[0, 2]], weights)
     np.testing.assert_allclose(found.errors[[0, 2]], np.sqrt(variances))
+
+
+def test_stacked_conditions_are_no_series_for_a_trace_of_a_lag():
+    rng = np.random.default_rng(21)
+    setting, conditions = rng.uniform(size=2000), np.arange(2000) // 500
+    reading = setting + 0.01 * np.roll(setting, 1) + 0.01 * rng.laplace(size=2000)
+    X = np.column_stack([setting, reading, conditions % 2 + rng.uniform(size=2000)])
+    model = InContext(PairwiseLiNGAM()).fit(X, conditions, {1: [2], 3: [2]})
+    assert len(model.adjacency_matrices_) == 1
+
+
+def test_smooth_signals_recorded_with_noise_are_linked_as_they_are():
+    rng = np.random.default_rng(22)
+    signals = np.linalg.solve(np.eye(8) - 0.6 * np.eye(8, k=-1), rng.exponential(size=(8, 402))).T
+    X = signals[2:] + signals[1:-1] + signals[:-2] + rng.normal(0, 1.5, (400, 8))
+    model = InContext(PairwiseLiNGAM()).fit(X)
+    assert len(model.adjacency_matrices_) > 1 and "slow changes" in " ".join(model.notes_)
+    links = model.adjacency_matrix_ + model.adjacency_matrix_.T
+    assert links.diagonal(1).all()
