@@ -17,6 +17,8 @@ NETWORK = "er-10-2"
 TABLES = ["sachs", "sachs-pooled", "light-tunnel", "petshop", "fmri-4", "fmri-5", "fmri-7"]
 TABLES += ["syntren-1", "syntren-2", "syntren-3"]
 REAL_ROWS = 1000
+BENCHMARKS = ["finance-20", "finance-40", "light-tunnel", *(f"netsim-{k}" for k in range(1, 5))]
+BENCHMARKS += [f"grandag-{k}" for k in range(1, 11)]
 CASES = {
     "Laplace noise, 50 rows": (50, {}),
     "Laplace noise, 200 rows": (200, {}),
@@ -44,28 +46,32 @@ def table(header, rows):
     print()
 
 
-def real(algorithm, repetitions):
-    """How many sure edges are right on the first rows of each table, by family."""
+def _by_family(names, algorithm, rows, scores):
+    """The means of these scores, of the sure edges, and of those that are right."""
     families = defaultdict(list)
-    for name in TABLES:
+    for name in names:
         source = load_table(name)
-        frame = pd.read_csv(source.file)
         is_pooled = name == "sachs-pooled"  # its conditions come one after another
-        found = discover(
-            frame if is_pooled else frame[:REAL_ROWS], algorithm=algorithm, truth=name, jobs=1
-        )
-        edges = found.edges[found.edges["verdict"] != ""]
-        sure = edges[edges["sure"]]
-        counts = found.scores["f1"], len(sure), (sure["verdict"] == "right").sum()
+        frame = pd.read_csv(source.file)[: None if is_pooled else rows]
+        found = discover(frame, algorithm=algorithm, truth=name, jobs=1)
+        sure = found.edges["verdict"][found.edges["sure"]]
+        counts = *map(found.scores.get, scores), (sure != "").sum(), (sure == "right").sum()
         families[f"{name}, all rows" if is_pooled else source.family].append(counts)
-    means = {family: np.mean(counts, axis=0) for family, counts in families.items()}
     table(
-        ["Tables", "F1", "Sure edges", "Of which right"],
+        ["Tables", *map(str.upper, scores), "Sure edges", "Of which right"],
         (
-            [name, f"{f1:.2f}", f"{sure:.3g}", f"{right:.3g}"]
-            for name, (f1, sure, right) in means.items()
+            [name, *(f"{mean:.2f}" if 0 < mean < 1 else f"{mean:.3g}" for mean in np.mean(each, 0))]
+            for name, each in families.items()
         ),
     )
+
+
+def real(algorithm, repetitions):
+    _by_family(TABLES, algorithm, REAL_ROWS, ["f1"])
+
+
+def benchmarks(algorithm, repetitions):
+    _by_family(BENCHMARKS, algorithm, None, ["f1", "shd", "auroc"])
 
 
 def checks(algorithm, repetitions):
@@ -157,7 +163,7 @@ def series(algorithm, repetitions):
 
 
 def main():
-    parts = {part.__name__: part for part in (real, checks, coverage, series)}
+    parts = {part.__name__: part for part in (real, benchmarks, checks, coverage, series)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--algorithm", default="annealed")

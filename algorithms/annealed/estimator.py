@@ -9,10 +9,10 @@ from sklearn.utils import check_random_state
 from ..arrays import Floats, Indices
 from ..base import CausalEstimator
 from ..data import Data, DataError
-from ..kernels.graphs import topological_order
 from ..kernels.threads import Threads
 from ..knowledge import Constraints, Knowledge
 from ..layout import Layout
+from ..scaling import standardise
 from ..steps.progress import Bar
 from ..steps.slopes import fit_slopes
 from .model import FittedGraph, Model
@@ -21,11 +21,9 @@ from .pilot import MOST_FLEXIBLE
 from .posterior import GraphSearch, Links, infer, undrawn_edges
 from .proposals import MAX_PARENTS
 from .rows import MOST_ROWS, Cells, cells_of_part, searched_rows
-from .table import standardise
 from .unseen.completion import Unseen
 from .unseen.linear import MOST_CAUSES
 
-_HIDDEN_LAGS = (2, 3)  # the least and the most rows after which a hidden series may act
 _DECIDED = 0.9  # the share of a link's probability that one direction needs
 
 
@@ -161,11 +159,11 @@ class AnnealedLiNGAM(CausalEstimator):
         most = min(self.max_parents or MAX_PARENTS, MAX_PARENTS, data.p)
         del data  # large, and no longer needed
         if layout and layout.runs is not None:
-            rows, hidden_lags = np.arange(len(rows)), int(np.clip(layout.lags.max(), *_HIDDEN_LAGS))
+            rows, lags = np.arange(len(rows)), layout.lags[columns]
             searched = searched_rows(raw, rows, rows[:MOST_ROWS])
         else:
             spaced = np.linspace(0, len(rows) - 1, min(len(rows), MOST_ROWS)).round().astype(int)
-            hidden_lags, searched = 0, searched_rows(raw, rows, rows[spaced])
+            lags, searched = None, searched_rows(raw, rows, rows[spaced])
 
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
         rules = Constraints(
@@ -174,14 +172,7 @@ class AnnealedLiNGAM(CausalEstimator):
         bar = Bar(desc="Searching", unit=" sweeps", leave=False, disable=not self.progress)
         with Threads(self.n_jobs) as threads, bar:
             search = GraphSearch(
-                self.chains,
-                self.tolerance,
-                self.max_sweeps,
-                most,
-                rng,
-                threads,
-                bar.update,
-                hidden_lags,
+                self.chains, self.tolerance, self.max_sweeps, most, rng, threads, bar.update, lags
             )
             fitted, links, (_, _, posterior, unseen) = infer(
                 search, _variables(raw, columns, searched), rules
@@ -298,7 +289,7 @@ class AnnealedLiNGAM(CausalEstimator):
         self.edge_probabilities_ = matrix(
             links.children, links.parents, np.minimum(links.forward, 1)
         )
-        self.curved_edges_ = pairs(*model.curved_edges(fitted.fits))
+        self.curved_edges_ = pairs(*fitted.curved_edges())
 
         records, known = cells.completed, cells.known
         records[:p] -= table.centres[:, None]
@@ -324,9 +315,8 @@ class AnnealedLiNGAM(CausalEstimator):
         forward, backward = self.edge_probabilities_[at], self.edge_probabilities_.T[at]
         unsure = forward < _DECIDED * (forward + backward)
         self.undecided_edges_ = pairs(children[unsure], parents[unsure])
-        before = model.constraints.precedes[:p, :p].copy()
-        before[children, parents] = True
-        order = topological_order(before)
+        order = fitted.order()
+        order = order[order < p]
         self.causal_order_: list[int] = columns[order].tolist()
         children, parents, chances = undrawn_edges(fitted, order)
         at = columns[children], columns[parents]

@@ -6,8 +6,9 @@ from scipy.special import expit, logit
 from ..arrays import Floats, Indices, Singles
 from ..dependence import Dependence
 from ..kernels.regression import TINY
+from ..scaling import standardise
 from .model import FittedGraph
-from .table import inverse_or_zero, limited, standardise
+from .table import limited
 
 _MOST_ROWS = 5000  # that the tests look at
 _ALL_PAIRS = 400  # variables, up to which unlinked pairs are tested too
@@ -33,7 +34,8 @@ def bending(fitted: FittedGraph) -> tuple[float, Floats]:
     np.maximum.at(largest, parents, np.maximum(curves, spreads))
     if p <= _ALL_PAIRS:  # a symmetric curve leaves no linear edge behind
         noises, values = fitted.residuals(_rows(fitted)), _values(fitted)
-        straight = noises @ values.T * inverse_or_zero(noises.std(axis=1))[:, None]
+        standardise(noises)
+        straight = noises @ values.T
         bends = (tests.of_noise[:, 0] @ tests.of_value[:, 1].T) ** 2 / tests.n
         bends *= straight**2 < 4 * tests.n  # a descendant depends on the noise anyway
         np.fill_diagonal(bends, 0)
@@ -60,7 +62,7 @@ def promising_products(fitted: FittedGraph) -> Indices:
 def is_strained(fitted: FittedGraph) -> bool:
     """Whether the graph seems to stand in for something unseen.
 
-    Such edges are plainly there, and yet weak. What they do not absorb is left as a first
+    Such edges are plainly there, and yet weak or misfit. What they do not absorb is left as a first
     component of the noises that chance would not give (Marchenko and Pastur 1967).
     """
     model = fitted.model
@@ -68,6 +70,8 @@ def is_strained(fitted: FittedGraph) -> bool:
     evident = model.table.n * weights**2 / 2 > model.prior.penalties(1)[1]
     weak = evident & (weights < _WEAK) & ~fitted.edge_weights[:, 1:].any(axis=1)
     if weak.sum() >= max(_LEAST_WEAK, _WEAK_SHARE * len(weights)):
+        return True
+    if misfit_probabilities(fitted).sum() > 1:
         return True
     noises = fitted.residuals(_rows(fitted))[model.may_have_parents]
     standardise(noises)
@@ -78,7 +82,7 @@ def is_strained(fitted: FittedGraph) -> bool:
     return bool(size - 1 > _STANDS_OUT * ((1 + np.sqrt(p / n)) ** 2 - 1))
 
 
-def doubts(fitted: FittedGraph) -> Floats:
+def misfit_probabilities(fitted: FittedGraph) -> Floats:
     """For each edge, the probability that its child's noise depends on its parent.
 
     The share of such edges is estimated. Beyond `_TELLING_ROWS`, more rows find no more fault.

@@ -4,6 +4,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ..arrays import Floats, Indices, Mask, Singles
+from ..kernels.graphs import topological_order
 from ..knowledge import Constraints
 from .families import SPREAD_TERMS, FamilyFits, Prices, fit_families
 from .graph_space import GraphPrior, ParentLists
@@ -11,7 +12,7 @@ from .noise import LOGISTIC, SHAPE_COUNT, SHAPE_NAMES
 from .table import WorkingTable
 
 _SHAPE_PSEUDOCOUNT = 0.2  # so that no shape is ever ruled out
-_NEARLY_GAUSSIAN = ("Gaussian", "slightly heavy-tailed")
+_NEARLY_GAUSSIAN = [name.startswith(("Gaussian", "slightly")) for name in SHAPE_NAMES]
 _GAUSSIAN_DISCOUNT = 0.7  # a wrong graph's residuals mix noises, and so look Gaussian
 _COMMON_SHAPE = 0.15  # of the likeliest shape's share: a rough score tries no rarer ones
 # No model is exact, and with enough rows a faint term would make up for that. A curve or a spread
@@ -78,7 +79,7 @@ class Model:
         likelihood = (
             np.vstack([fit.shapes[~self.design.discrete] for fit in fits]) / self.shape_shares
         )
-        discounts = np.where(np.isin(SHAPE_NAMES, _NEARLY_GAUSSIAN), _GAUSSIAN_DISCOUNT, 1)
+        discounts = np.where(_NEARLY_GAUSSIAN, _GAUSSIAN_DISCOUNT, 1)
         for _ in range(20):
             counts = self.shape_shares * (1 / (likelihood @ self.shape_shares) @ likelihood)
             counts = counts * discounts / len(graphs) + _SHAPE_PSEUDOCOUNT
@@ -178,6 +179,7 @@ class FittedGraph:
             self.binary, LOGISTIC, fits.shapes.argmax(axis=1) * ~self.discrete
         )
         self.interactions = model.interactions(fits)
+        self.surfaces: Mask = np.zeros(model.p, bool)  # the families that are only roughly these
         weights = _sparse(fits.terms, fits.weights, len(rows))
         rates = _sparse(fits.spreads, fits.rates, len(rows))
         self.means: Singles = (weights @ rows)[:, :n]
@@ -199,6 +201,14 @@ class FittedGraph:
             )
             for used, sizes in ((fits.terms, fits.weights), (fits.spreads, fits.rates))
         )
+
+    def order(self) -> Indices:
+        return topological_order(self.model.constraints.precedes | self.graph.matrix())
+
+    def curved_edges(self) -> tuple[Indices, Indices]:
+        curved = self.graph.matrix() & self.surfaces[:, None]
+        curved[self.model.curved_edges(self.fits)] = True
+        return np.nonzero(curved[:, : self.model.table.observed])  # type: ignore[return-value]
 
     def residuals(self, rows: slice = slice(None)) -> Singles:
         """Each variable's noise in units of its scale; a binary one's is Pearson's residual."""

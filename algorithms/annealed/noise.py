@@ -40,19 +40,34 @@ _SHAPES = {
     "slightly heavy-tailed": (_STUDENT, 7, 0),
     "Laplace-like": (_HYPERBOLIC, 0.2, 0),
     "light-tailed": (_POWER, 4, 0),
-    "uniform-like": (_POWER, 12, 0),
     "right-skewed": (_HYPERBOLIC, 2.5, 0.6),
     "left-skewed": (_HYPERBOLIC, 2.5, -0.6),
+    "uniform-like": (_POWER, 12, 0),
+    "slightly right-skewed": (_HYPERBOLIC, 25, 0.45),
+    "slightly left-skewed": (_HYPERBOLIC, 25, -0.45),
     "exponential-like": (_HYPERBOLIC, 0.5, 0.92),
     "mirrored exponential-like": (_HYPERBOLIC, 0.5, -0.92),
     "lognormal-like": (_STUDENT, 3, 0.6),
     "mirrored lognormal-like": (_STUDENT, 3, -0.6),
+}
+# A shape cannot be the best, and is not tried, where the first of these fits worse than the second.
+_HOPELESS_IF = {
+    "uniform-like": ("light-tailed", "slightly heavy-tailed"),
+    "slightly right-skewed": ("Gaussian", "Laplace-like"),
+    "slightly left-skewed": ("Gaussian", "Laplace-like"),
+    "exponential-like": ("right-skewed", "left-skewed"),
+    "lognormal-like": ("right-skewed", "left-skewed"),
+    "mirrored exponential-like": ("left-skewed", "right-skewed"),
+    "mirrored lognormal-like": ("left-skewed", "right-skewed"),
 }
 SHAPE_NAMES = tuple(_SHAPES)
 SHAPE_COUNT = len(_SHAPES)
 HEAVY_TAILED = SHAPE_NAMES.index("very heavy-tailed")
 LOGISTIC = SHAPE_COUNT  # not a shape, but the row of the table that follows them
 _DEFINITIONS = np.array([*_SHAPES.values(), (_LOGISTIC, 0, 0)], float)
+_JUDGES = np.array(
+    [[*map(SHAPE_NAMES.index, _HOPELESS_IF.get(name, ["Gaussian"] * 2))] for name in SHAPE_NAMES]
+)
 _MEAN, _DEVIATION, _LOG_Z, _LOG_INFORMATION = range(4)  # the columns of `moments`
 
 LOG2_E = float(np.log2(np.e))
@@ -241,6 +256,13 @@ def weigh_shapes(
             if refining:  # which would not bring a shape level that starts far behind
                 reach = 3 + (size - 1) * np.expm1(space.moments[shape, _LOG_INFORMATION] / 2) * 2
                 if not posterior[shape] > best - reach:
+                    continue
+            else:
+                like, unlike = _JUDGES[shape, 0], _JUDGES[shape, 1]
+                if -np.inf < posterior[like] and (
+                    posterior[like] - log_prior[like] < posterior[unlike] - log_prior[unlike]
+                ):
+                    posterior[shape] = -np.inf
                     continue
             posterior[shape] = log_prior[shape]
             if log_prior[shape] > -np.inf:

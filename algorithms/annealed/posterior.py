@@ -5,25 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Indices, Mask
+from ..arrays import Floats, Indices
 from ..kernels.threads import Threads
 from ..knowledge import Constraints
+from ..scaling import standardise
 from .chains import Chains
+from .doubts import UNSETTLED, doubted_directions
 from .graph_space import ParentLists, closure, components
-from .misfit import doubts
+from .misfit import misfit_probabilities
 from .model import FittedGraph, Model
 from .pilot import mend, starting_graphs
 from .schedule import Posterior, Tick, sample_posterior
-from .table import WorkingTable, standardise
+from .surfaces import better_families
+from .table import WorkingTable
 from .unseen.completion import Unseen
 
 _MISFIT_SHARE = 0.15  # of the edges, from which the whole table's posterior is not believed
-_BAGS, _BAG_SHARE, _BAG_ROWS, _BAG_SWEEPS = 2, 0.7, 3000, 200
-_SLIGHT_DOUBT = 0.05  # below which it is not worth asking whether an edge collides
-# Two effects of a variable would correlate; that must exceed chance, and what is found, so often.
-_COLLIDER_Z, _COLLIDER_RATIO = 4.0, 3.0
-_MENDED_DOUBT = 0.8  # shared out among the edges
-_MISFIT_CONFIDENCE = 0.7  # the most that a direction gets where its edge does not fit
+_BAG_SHARE, _BAG_ROWS, _BAG_SWEEPS = 0.7, 3000, 200
+_BAG_WEIGHT = 1 / 3  # enough to cast doubt on an edge, but not to overturn a sure one
 _UNDRAWN = 1e-3  # the most that an edge gets which no chain drew
 _RANKED = 5  # such edges for each variable
 
@@ -32,6 +31,9 @@ class Edges(NamedTuple):
     children: Indices
     parents: Indices
     probabilities: Floats
+
+    def times(self, factors: Floats | float) -> "Edges":
+        return self._replace(probabilities=self.probabilities * factors)
 
 
 class Searched(NamedTuple):
@@ -52,12 +54,12 @@ class GraphSearch:
     rng: np.random.Generator
     threads: Threads
     tick: Tick
-    hidden_lags: int  # up to which a hidden cause may act, in a series
+    lags: Indices | None  # in a series: how many rows earlier each variable is
 
     def run(self, recorded: Floats, constraints: Constraints) -> Searched:
         required = int(constraints.required.sum(axis=1).max())
         most = max(min(self.most_parents, recorded.shape[1] // 2 - 1), required, 1)
-        model = Model(WorkingTable(recorded, hidden_lags=self.hidden_lags), constraints, most)
+        model = Model(WorkingTable(recorded, lags=self.lags), constraints, most)
         pilot, unseen = mend(model, self.rng, self.threads, self.tick)
         starts = starting_graphs(model, pilot, self.chains, self.rng)
         chains = Chains(model, starts, self.rng, self.threads)
@@ -97,22 +99,33 @@ def infer(
     first = search.run(recorded, constraints)
     model, links = first.model, Links.of(first.edges, first.model.p)
     fitted = FittedGraph(model, likeliest_graph(model, links))
-    misfits, p = doubts(fitted), model.table.observed
+    misfits = misfit_probabilities(fitted)
     if model.has_unseen:  # whose Gaussian draws leave the noises a little dependent
         doubtful = first.posterior.disagreement > search.tolerance
     else:
         doubtful = misfits.sum() > _MISFIT_SHARE * (len(misfits) + 1)
-    if doubtful:
-        # Bagging (Huggins and Miller 2023): what a wrong model is sure of changes with the rows.
-        bags = [
-            bag for _ in range(_BAGS) if (bag := _of_some_rows(search, model.table, constraints))
-        ]
-        edges = _joined(first.edges, *bags)
-        shares = edges.probabilities / np.where(edges.parents < p, 1 + len(bags), 1)
-        links = Links.of(edges._replace(probabilities=shares), model.p)
+    # Bagging (Huggins and Miller 2023): what a wrong model is sure of changes with the rows.
+    if doubtful and (bag := _of_some_rows(search, model.table, constraints)):
+        shares = np.where(first.edges.parents < model.table.observed, 1 - _BAG_WEIGHT, 1)
+        links = Links.of(_joined(first.edges.times(shares), bag.times(_BAG_WEIGHT)), model.p)
         fitted = FittedGraph(model, likeliest_graph(model, links))
-        misfits = doubts(fitted)
+        misfits = misfit_probabilities(fitted)
+    if surfaces := list(better_families(fitted, fitted.order())):
+        links = _with_families(links, surfaces, model.p)
+        fitted = FittedGraph(model, likeliest_graph(model, links))
+        fitted.surfaces[[child for child, _, _ in surfaces]] = True
+        misfits = misfit_probabilities(fitted)
     return fitted, _with_doubts(links, fitted, misfits), first
+
+
+def _with_families(links: Links, families: list[tuple[int, Indices, Floats]], p: int) -> Links:
+    """Each is a child, its candidates, and the probabilities that replace those of their links."""
+    new = _joined(*(Edges(np.full(len(some), child), some, each) for child, some, each in families))
+    replaced = np.zeros((p, p), bool)
+    replaced[new.children, new.parents] = replaced[new.parents, new.children] = True
+    kept = ~replaced[links.children, links.parents]
+    old = Edges(links.children[kept], links.parents[kept], links.forward[kept])
+    return Links.of(_joined(old, new), p)
 
 
 def undrawn_edges(fitted: FittedGraph, order: Indices) -> Edges:
@@ -157,50 +170,22 @@ def _supported(edges: Edges, unseen: Unseen, p: int) -> Edges:
     _, link = np.unique(pairs, return_inverse=True)
     support = np.pad(unseen.support, (0, p - len(unseen.support)), constant_values=1)
     shares = support[children, parents] / np.bincount(link, probabilities)[link]
-    edges = edges._replace(probabilities=probabilities * np.minimum(shares, 1))
+    edges = edges.times(np.minimum(shares, 1))
     if unseen.alternatives is None:
         return edges
     children, parents = np.nonzero(unseen.alternatives > _UNDRAWN)
     return _joined(edges, Edges(children, parents, unseen.alternatives[children, parents]))
 
 
-def _with_doubts(links: Links, fitted: FittedGraph, doubts: Floats) -> Links:
+def _with_doubts(links: Links, fitted: FittedGraph, misfits: Floats) -> Links:
     """Where an edge does not fit, neither direction may be right: a hidden cause can link them."""
     p, (children, parents) = fitted.model.p, fitted.graph.edges()
-    rules, keys = fitted.model.constraints, links.children * p + links.parents
-    # With curves or transforms either direction may fit, unless other edges vouch for the model.
-    mended = np.isin(np.arange(p), list(fitted.model.table.transforms))
-    mended[fitted.model.curved_edges(fitted.fits)[0]] = True
-    mended |= fitted.fits.rates.any(axis=1)
-    doubts = np.maximum(
-        doubts, (mended[children] | mended[parents]) * _MENDED_DOUBT / (len(doubts) + 1)
-    )
-    # A logistic outcome fits about as well as two groups that differ in their means.
-    doubts = np.maximum(doubts, fitted.binary[children])
-    doubts = doubts * ~_colliding(fitted, doubts > _SLIGHT_DOUBT)
-    doubts = doubts * (rules.allowed[parents, children] & ~rules.precedes[children, parents])
-    by_link = np.zeros(len(keys))
+    keys, by_link = links.children * p + links.parents, np.zeros(len(links.children))
+    doubts = doubted_directions(fitted, misfits)
     for way in (children * p + parents, parents * p + children):
         by_link[np.searchsorted(keys, way)] = doubts
-    moved = by_link * (1 - _MISFIT_CONFIDENCE) * (links.forward - links.backward)
+    moved = by_link * (1 - UNSETTLED) * (links.forward - links.backward)
     return replace(links, forward=links.forward - moved, backward=links.backward + moved)
-
-
-def _colliding(fitted: FittedGraph, asked: Mask) -> Mask:
-    """Which of the edges asked about have a direction that needs no model of the noise.
-
-    Two parents that each go with their child but not with each other cannot be its effects.
-    """
-    model, (children, _) = fitted.model, fitted.graph.edges()
-    gram, colliding = model.design.gram, np.zeros(len(children), bool)
-    for child in np.unique(children[asked]):
-        parents = fitted.graph.parents(child)
-        if_effect = abs(np.outer(gram[child, parents], gram[child, parents]))
-        found, chance = abs(gram[np.ix_(parents, parents)]), model.table.n**-0.5
-        apart = (if_effect > _COLLIDER_Z * chance) & (found < _COLLIDER_RATIO * chance)
-        apart &= if_effect > _COLLIDER_RATIO * found
-        colliding[children == child] = apart[:, parents < model.table.observed].any(axis=1)
-    return colliding
 
 
 def likeliest_graph(model: Model, links: Links) -> ParentLists:

@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 from ..arrays import Floats, Indices, Mask
 from ..codes import missing_codes
 from ..kernels.lanes import padded
+from ..scaling import inverse_or_zero, standardise
 from .families import SPREAD_TERMS, Regressors
 from .transforms import Transform
 
 _FENCE = 1.3  # times the way from the median to the 5% or 95% point, beyond that point
 _TIES = 0.1  # the chance that two rows agree, from which a lopsided variable is discrete
 _MOST_REDRAWN = 1000  # rows, beyond which a hidden cause is drawn only once
+_HIDDEN_LAGS = (2, 3)  # the least and the most rows after which a hidden series may act
 _MANY_VALUES = 20  # distinct ones, from which a variable is taken to be measured
 _PILE = 0.03  # of the rows: so many at one end, where other values hardly repeat, are censored
 _MOST_CENSORED = 0.7
@@ -22,7 +24,6 @@ _CENSORED_REACH = 6.0  # deviations from the mean
 _KNOTS = (0.5, 0.15, 0.85, 0.03, 0.97, 0.33, 0.67)  # quantiles, in the order of their use
 _KNEE = 0.3  # deviations over which a curve term bends
 _REACH = 2.5  # deviations
-_CONSTANT = 1e-5  # a deviation that is rounding, for values of about 1
 _TERM_RIDGE = 1e-6  # the terms of a variable with few values are collinear
 
 
@@ -48,9 +49,11 @@ class WorkingTable:
     """
 
     def __init__(
-        self, recorded: Floats, outlines: Outlines | None = None, hidden_lags: int = 0
+        self, recorded: Floats, outlines: Outlines | None = None, lags: Indices | None = None
     ) -> None:
-        self.hidden_lags = hidden_lags  # if any, the rows are in the order of time
+        self.lags: Indices = np.zeros(len(recorded), np.int64) if lags is None else lags
+        # Up to which a hidden cause may act. If there are any, the rows are in the order of time.
+        self.hidden_lags = 0 if lags is None else int(np.clip(lags.max(), *_HIDDEN_LAGS))
         self.corrections: Floats | None = None
         self.observed, self.n = recorded.shape
         self.missing: Mask = np.isnan(recorded)
@@ -228,18 +231,6 @@ def design_of(regressors: Floats, blocks: Indices, *others: Any) -> Regressors:
     rows = padded(np.broadcast_to(1.0, (count + 1, n)))
     rows[:-1, :n] = regressors
     return Regressors(n, rows, gram, blocks, *others)
-
-
-def standardise(rows: NDArray[Any]) -> tuple[Floats, Floats]:
-    """In place, along the last axis; returns the means and deviations. A constant becomes 0."""
-    rows -= (means := rows.mean(axis=-1))[..., None]
-    deviations = np.sqrt(np.einsum("...j,...j->...", rows, rows) / rows.shape[-1])
-    rows *= inverse_or_zero(deviations)[..., None]
-    return means, deviations
-
-
-def inverse_or_zero(deviations: Floats) -> Floats:
-    return (deviations > _CONSTANT) / deviations.clip(_CONSTANT)  # type: ignore[no-any-return]
 
 
 def _ends(values: Floats) -> Floats:

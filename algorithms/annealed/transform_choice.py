@@ -3,10 +3,11 @@
 import numpy as np
 
 from ..arrays import Floats, Indices, Mask
+from ..scaling import standardise
 from .families import fit_families
 from .graph_space import ParentLists
 from .model import Model
-from .table import design_of, standardise
+from .table import design_of
 from .transforms import Asinh, Logit, Power, Transform
 
 _MOST_ROWS = 2000  # that the choice looks at

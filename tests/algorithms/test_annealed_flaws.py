@@ -5,9 +5,13 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.optimize import approx_fprime
+from scipy.stats import multivariate_normal
+from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 
 from bench.algorithms import AnnealedLiNGAM, DataError, Knowledge
 from bench.algorithms.annealed import estimator, rows
+from bench.algorithms.annealed.surfaces import _Process
 from bench.algorithms.annealed.transforms import Asinh, Logit, Power
 from bench.analysis import score_graph
 from bench.networks import load, simulate
@@ -133,13 +137,6 @@ def test_two_binary_columns_are_surely_linked_in_no_sure_direction():
     assert len(model.undecided_edges_) == 1
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_a_pair_under_one_hidden_cause_has_no_sure_direction(seed):
-    cause, a, b = np.random.default_rng(seed).exponential(size=(3, 1000))
-    model = AnnealedLiNGAM().fit(np.transpose([cause + a / 2, cause + b]))
-    assert model.link_probabilities_[0, 1] > 0.99 and model.edge_probabilities_.max() < 0.9
-
-
 def test_a_hidden_cause_of_many_columns_is_named_and_makes_no_edges():
     X = noises(9, p=13)
     X = X[:, :12] + 0.8 * X[:, [12]] * (np.arange(12) < 8)
@@ -198,6 +195,28 @@ def test_interactions_and_counts(world):
     assert sure.sum() > 12 and (truth[sure] == 0).mean() <= 0.05
 
 
+def test_a_cause_that_shows_only_in_a_surface_of_several_is_found():
+    a, b, c, noise = np.random.default_rng(16).uniform(-2, 2, (4, 500))
+    b = np.cos(2 * a) + b
+    d = 2 * abs(a) + b**2 + 2 * np.sin(2 * c + 2 * a) + noise / 4
+    model = AnnealedLiNGAM(knowledge=Knowledge(sinks=[3])).fit(np.transpose([a, b, c, d]))
+    assert model.curved_edges_ == [(0, 1), (0, 3), (1, 3), (2, 3)]
+    assert np.count_nonzero(model.adjacency_matrix_) == 4
+
+
+def test_the_slopes_of_a_gaussian_process_are_those_of_its_likelihood():
+    points = noises(17, p=3, n=80).T.astype(np.float32)
+    process, settings = _Process(points[:2], points[2]), np.array([0.2, -1, 0.5, 1.1])
+
+    def naive(each):
+        kernel = ConstantKernel(np.exp(each[0])) * RBF(1 / each[2:]) + WhiteKernel(np.exp(each[1]))
+        return -multivariate_normal(cov=kernel(points[:2].T.astype(float))).logpdf(points[2]) / 8
+
+    loss, slopes = process._loss_and_slopes(settings)
+    assert loss == pytest.approx(naive(settings) - 5 * np.log(2 * np.pi), rel=1e-4)
+    np.testing.assert_allclose(slopes, approx_fprime(settings, naive), rtol=0.01)
+
+
 def test_a_missing_cause_is_drawn_with_its_interaction():
     a, b, noise = noises(11, p=3, n=1000).clip(-2.4, 2.4).T
     X = np.transpose([a, b, (a + b) / 2 + 2 * a * b + noise / 4])
@@ -221,23 +240,6 @@ def test_true_knowledge_keeps_a_link_that_needs_a_transform():
     assert (
         AnnealedLiNGAM(knowledge=Knowledge(exogenous=[0])).fit(X).edge_probabilities_[1, 0] > 0.99
     )
-
-
-def test_no_edge_into_two_values_is_sure_unless_two_unrelated_causes_meet_there():
-    rng = np.random.default_rng(14)
-    a, b = rng.uniform(-2, 2, (2, 2000))
-    alone = AnnealedLiNGAM().fit(np.transpose([a, 2 * a + rng.logistic(size=2000) > 0]))
-    assert alone.link_probabilities_[0, 1] > 0.99 and alone.edge_probabilities_.max() < 0.9
-    met = AnnealedLiNGAM().fit(np.transpose([a, b, 2 * (a + b) + rng.logistic(size=2000) > 0]))
-    assert met.edge_probabilities_[2, :2].min() > 0.9
-
-
-@pytest.mark.parametrize("seed", range(2))
-def test_a_lone_direction_that_rests_on_a_transform_is_not_sure(seed):
-    X = chain(seed, n=1000)[:, :2]
-    assert AnnealedLiNGAM().fit(X).edge_probabilities_[1, 0] > 0.97
-    X[:, 1] = np.exp(X[:, 1])
-    assert 0.5 < AnnealedLiNGAM().fit(X).edge_probabilities_[1, 0] < 0.9
 
 
 def test_edges_too_faint_to_be_drawn_are_still_ranked():

@@ -31,8 +31,9 @@ def hyperbolic(rounding, tilt):
 
 PENALTIES = [
     lambda u: u**2 / 2, student(3, 0), student(7, 0), hyperbolic(0.2, 0), lambda u: u**4,
-    lambda u: u**12, hyperbolic(2.5, 0.6), hyperbolic(2.5, -0.6), hyperbolic(0.5, 0.92),
-    hyperbolic(0.5, -0.92), student(3, 0.6), student(3, -0.6),
+    hyperbolic(2.5, 0.6), hyperbolic(2.5, -0.6), lambda u: u**12, hyperbolic(25, 0.45),
+    hyperbolic(25, -0.45), hyperbolic(0.5, 0.92), hyperbolic(0.5, -0.92),
+    student(3, 0.6), student(3, -0.6),
 ]  # fmt: skip
 
 
@@ -57,7 +58,7 @@ def gaussian_score(y, regressors):
     return -(len(y) - 1) / 2 * np.log(least_squares(y, regressors)[1].var())
 
 
-def linear_score(y, regressors, shapes=range(12)):
+def linear_score(y, regressors, shapes=range(14)):
     """The Gaussian score, and what the best fit of each shape adds to it, averaged."""
     design, residual = least_squares(y, regressors)
     residual, n, gains = residual / residual.std(), len(y), []
@@ -70,7 +71,7 @@ def linear_score(y, regressors, shapes=range(12)):
         start = [np.log(deviation), mean, *[0] * len(regressors)]
         gain = -minimize(loss, start).fun + n * ((1 + np.log(2 * np.pi)) / 2 - log_z)
         gains.append(gain - design.shape[1] / 2 * np.log(information))
-    return gaussian_score(y, regressors) + logsumexp(gains) - np.log(12)
+    return gaussian_score(y, regressors) + logsumexp(gains) - np.log(14)
 
 
 def model_of(columns, knowledge=None):
@@ -87,10 +88,10 @@ def fit_last(model, **prices):
     )
 
 
-@pytest.mark.parametrize("shape", range(12))
+@pytest.mark.parametrize("shape", range(14))
 def test_each_density_is_standardised(shape):
     u = np.linspace(-300, 300, 600_001)
-    mass = np.exp(noise.log_density(shape, u.clip(-20, 20) if shape == 5 else u)) * (u[1] - u[0])
+    mass = np.exp(noise.log_density(shape, u.clip(-20, 20) if shape == 7 else u)) * (u[1] - u[0])
     assert [mass.sum(), mass @ u, mass @ u**2] == pytest.approx([1, 0, 1], abs=0.02)
 
 
@@ -139,7 +140,7 @@ def test_a_spreading_family():
         weighted = np.column_stack([a, np.ones(400), child]) * np.exp(-rate * a)[:, None]
         return 399 / 2 * np.log(np.linalg.lstsq(weighted[:, :2], weighted[:, 2])[1][0] / 400)
 
-    only_gaussian = np.where(np.arange(12) == 0, 0, -np.inf)
+    only_gaussian = np.where(np.arange(14) == 0, 0, -np.inf)
     fits, best = (
         fit_last(model, log_shapes=only_gaussian, curve=np.inf, spread=5.0),
         minimize(loss, 0),
@@ -162,7 +163,7 @@ def test_probabilities_agree_with_enumeration(n, draw, knowledge):
     diamond = nx.DiGraph([("a", "b"), ("a", "c"), ("b", "d"), ("c", "d")])
     model = model_of(simulate(diamond, n, seed=n, noise=draw).X.T, knowledge)
     model.prior = prior = GraphPrior(n, 4, 3.0, in_concentration=2.0, out_concentration=0.5)
-    model.shape_shares = np.where(np.isin(range(12), shapes := (0, 3, 6)), 1 / 12, 1e-30)
+    model.shape_shares = np.where(np.isin(range(14), shapes := (0, 3, 5)), 1 / 14, 1e-30)
     values, rules = model.table.values, model.constraints
 
     @cache

@@ -3,27 +3,28 @@
 Hidden causes become further variables, and the variables lose their errors and their feedback.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from scipy.special import expit
 
 from ...arrays import Floats, Indices, Mask
+from ..doubts import UNSETTLED
 from ..families import fit_families
 from ..graph_space import ParentLists, components
 from ..misfit import is_strained
 from ..model import FittedGraph, Model
+from .background import Background, separate
 from .factors import Factors, find_factors
 from .likelihood import Likelihood, Terms, pair_loadings
 from .linear import MOST_CAUSES, Linear
-from .search import Found, search
+from .search import Found, is_rival, search
 
 MOST_SEARCHED, MOST_WIDE = 120, 1000  # variables, for the full search and for the quick one
 _MOST_WIDE_CAUSES = 20
 _FEW_ROWS = 300  # in which the edges that stand in for a cause do not look weak
 _ENTRY = 8.0  # nats: the log prior odds against anything unseen, and twice those against a factor
 _ROUGHNESS = 5.0  # nats, by which two searches' scores for one kind of model can differ
-UNSETTLED = 0.7  # the most that a link gets if the search may have missed a better model
 
 
 @dataclass(frozen=True)
@@ -48,24 +49,49 @@ def explain_unseen(fitted: FittedGraph, rng: np.random.Generator) -> Unseen | No
         room = max(min(_MOST_WIDE_CAUSES, p // 3, n // 3), 1)
         return _with_factors(model, find_factors(model, fitted.graph, room, rng), rng)
     linear = Linear(fitted)
-    factors = find_factors(model, fitted.graph, linear.likelihood.causes, rng)
+    factors = find_factors(model, fitted.graph, linear.likelihood.causes, rng)[0]
     guess = linear.with_factors(factors) if factors.score > -_ENTRY else None
     found = search(linear.descent, linear.plain(), guess, rng)
     # The linear model has no spreads, which explain some of what a hidden cause would.
     even = fit_families(model.design, model.prices()._replace(spread=np.inf), *fitted.graph)
     spreads = float(fitted.fits.scores.sum() - even.scores.sum()) * linear.descent.rows / n
     entry = _ENTRY * (linear.likelihood.lags + 1)  # each lag is another chance to fit a flaw
-    gain = min(found.gain - spreads - entry, found.gaussian_gain)
-    return _with_linear(model, linear, found, gain, rng)
+    gain = min(found.gain - spreads - entry, found.wary_gain)
+    causes = linear.likelihood.terms(found.best.vector).loadings.any(axis=(0, 1)).sum()
+    crowded = gain > 0 and causes == MOST_CAUSES
+    if crowded and model.table.lags.any() and (background := separate(model)).dominates:
+        return _with_background(model, background, rng)
+    unseen = _with_linear(model, linear, found, gain, rng)
+    if unseen and crowded:
+        return replace(unseen, support=unseen.support.clip(max=UNSETTLED), crowded=True)
+    return unseen
 
 
-def _with_factors(model: Model, factors: Factors, rng: np.random.Generator) -> Unseen:
-    edges, acted_on = (factors.weights != 0) & ~np.eye(model.p, dtype=bool), factors.loadings != 0
-    if (gain := factors.score - _ENTRY / 2) <= 0:
-        return _doubting(edges, gain)
-    hidden = _draw_hidden(factors.loadings[None], factors.weights @ model.table.values, rng)
-    graph = model.add_hidden(hidden, edges, acted_on, np.zeros(len(hidden), bool))
-    return Unseen(np.ones(edges.shape), graph, np.arange(len(hidden)))
+def _with_background(model: Model, background: Background, rng: np.random.Generator) -> Unseen:
+    """The chains choose among the links that stand out, beside one cause of all the variables."""
+    explained, rules = np.flatnonzero(model.may_have_parents), model.constraints
+    support = np.ones((model.p, model.p))
+    support[explained] = background.support
+    support[rules.required] = 1
+    model.table.correct(explained, -background.foretold * ~model.design.discrete[explained, None])
+    model.constraints = replace(rules, allowed=rules.allowed & (support > 0.5))
+    hidden = _draw_hidden(background.loadings[None], background.innovations, rng)
+    edges = model.constraints.allowed & (model.table.lags > 0)
+    graph = model.add_hidden(hidden, edges, model.may_have_parents[:, None], np.zeros(1, bool))
+    return Unseen(support.clip(max=UNSETTLED), graph, np.arange(1), crowded=True)
+
+
+def _with_factors(model: Model, found: list[Factors], rng: np.random.Generator) -> Unseen:
+    best, others = found[0], ~np.eye(model.p, dtype=bool)
+    edges, support = (best.weights != 0) & others, np.ones(others.shape)
+    for rival in found[1:]:
+        if is_rival(best.score - rival.score, best.weights, rival.weights):
+            support[(rival.weights == 0) & (rival.weights.T == 0)] = UNSETTLED
+    if (gain := best.score - _ENTRY / 2) <= 0:
+        return Unseen(np.minimum(support, _doubting(edges, gain).support))
+    hidden = _draw_hidden(best.loadings[None], best.weights @ model.table.values, rng)
+    graph = model.add_hidden(hidden, edges, best.loadings != 0, np.zeros(len(hidden), bool))
+    return Unseen(np.where(best.firm, support, UNSETTLED), graph, np.arange(len(hidden)))
 
 
 def _doubting(edges: Mask, gain: float) -> Unseen:
@@ -80,12 +106,17 @@ def _with_linear(
     terms, evidence = map(likelihood.terms, (found.best.vector, found.best.evidence))
     edges = linear.in_model(terms.weights != 0, False) & ~np.eye(model.p, dtype=bool)
     feedback = _feedback(edges, linear.in_model(evidence.weights, 0))
+    # A loop cannot be taken out of a discrete variable, where a misfit is the likelier reason.
+    loop = _loops(edges)
+    unreal = feedback & np.isin(loop, loop[model.design.discrete])
+    edges, feedback = edges & ~unreal, feedback & ~unreal
     pairs = np.pad(pair_loadings(terms.shared)[None], ((0, likelihood.lags), (0, 0), (0, 0)))
     loadings = np.concatenate([terms.loadings, pairs], axis=2)
     if not (loadings.any() or terms.blur[0] or feedback.any()):
         return None
     if gain <= 0:
-        return _doubting(edges, gain)
+        rival = likelihood.terms((found.rival or found.best).vector)
+        return _doubting(edges & linear.in_model(rival.weights != 0, False), gain)
 
     residuals = recorded = terms.weights @ likelihood.columns
     if terms.blur[0] or feedback.any():
@@ -104,8 +135,6 @@ def _with_linear(
     graph = model.add_hidden(columns, edges & ~feedback, acted_on, causes >= likelihood.causes)
 
     support, alternatives = _weigh_links(likelihood, found)
-    if crowded := terms.loadings.any(axis=(0, 1)).sum() == MOST_CAUSES:
-        support = support.clip(max=UNSETTLED)
     return Unseen(
         linear.in_model(support, 1),
         graph,
@@ -113,16 +142,19 @@ def _with_linear(
         linear.in_model(alternatives, 0),
         [(child, parent) for child, parent in np.argwhere(feedback).tolist()],
         float(terms.blur[0]),
-        crowded,
     )
+
+
+def _loops(edges: Mask) -> Indices:
+    children, parents = np.nonzero(edges)
+    return components(children, parents, len(edges), "strong")
 
 
 def _feedback(edges: Mask, evidence: Floats) -> Mask:
     """The least evident edges, as many as it takes to leave no cycle."""
     kept = edges.copy()
     while True:
-        children, parents = np.nonzero(kept)
-        component = components(children, parents, len(kept), "strong")
+        component = _loops(kept)
         if not len(looped := np.flatnonzero(kept & (component[:, None] == component))):
             return edges & ~kept
         kept.flat[looped[evidence.flat[looped].argmin()]] = False

@@ -14,6 +14,7 @@ from ...kernels.regression import TINY, least_squares
 from ..chains import search_orders
 from ..graph_space import ParentLists
 from ..model import Model, with_hidden
+from .search import is_rival
 
 _STRONG = (0.45, 0.7)  # partial correlations: such edges alone leave the causes in the noises
 _FREE_ROUNDS, _SPARSE_ROUNDS = 4, 3  # with every variable as their child; with a choice
@@ -31,10 +32,17 @@ class Factors(NamedTuple):
     score: float
     weights: Floats
     loadings: Floats
+    correlations: Floats  # causes × variables
+    firm: Mask  # the links that are needed even if every cause acts on every variable
 
 
-def find_factors(model: Model, graph: ParentLists, most: int, rng: np.random.Generator) -> Factors:
-    """One cause, or as many as stand out; the score is the gain over the best graph without."""
+def find_factors(
+    model: Model, graph: ParentLists, most: int, rng: np.random.Generator
+) -> list[Factors]:
+    """With one cause, or as many as stand out; the best first.
+
+    A score is the gain over the best graph without any.
+    """
     correlation, explained, n = model.correlation, model.may_have_parents, model.table.n
     plain = search_orders(correlation, model.prior, model.constraints, graph, _TEMPERATURES, rng)[1]
     starts, p, found = [model.required_graph()], int(explained.sum()), []
@@ -54,9 +62,22 @@ def find_factors(model: Model, graph: ParentLists, most: int, rng: np.random.Gen
         fits = own - n / 2 * (np.log(sizes).cumsum() + rests) - 2 * counts * cause_price(p)
         fits -= model.prior.penalties(model.most_parents)[start.sizes].sum()
         if (count := fits.argmax() + 1) > 1 and fits.max() > _NEARLY * plain:
-            found.append(_expect_and_maximise(model, _sparsest(guesses[:count]), rng))
-    best = max(found, key=lambda each: each.score)
-    return best._replace(score=best.score - plain)
+            found.append(_without_spare(model, _sparsest(guesses[:count]), rng))
+    found.sort(key=lambda each: -each.score)
+    return [each._replace(score=each.score - plain) for each in found]
+
+
+def _without_spare(model: Model, correlations: Floats, rng: np.random.Generator) -> Factors:
+    """Drop the weakest cause for as long as that pays, and not just by edges in its place."""
+    best = _expect_and_maximise(model, correlations, rng)
+    while len(best.correlations) > 1:
+        weakest = np.square(best.loadings).sum(axis=0).argmin()
+        fewer = _expect_and_maximise(model, np.delete(best.correlations, weakest, 0), rng)
+        lead = fewer.score - best.score
+        if lead <= 0 or is_rival(lead, fewer.weights, best.weights):
+            break
+        best = fewer
+    return best
 
 
 def cause_price(variables: int) -> float:
@@ -91,6 +112,8 @@ def _expect_and_maximise(model: Model, correlations: Floats, rng: np.random.Gene
     joint[:p, :p], joint[p:, :p], joint[:p, p:] = observed, correlations, correlations.T
     for rules in [free] * _FREE_ROUNDS + [sparse] * _SPARSE_ROUNDS:
         graph = search_orders(joint, prior, rules, graph, _TEMPERATURES, rng)[0]
+        if rules is free:
+            firm = graph.matrix()[:p, :p]
         for _ in range(_EM_STEPS):
             noises = noises_of(joint, graph.matrix())[:p]
             weights, loadings = noises[:, :p], -noises[:, p:]
@@ -110,4 +133,5 @@ def _expect_and_maximise(model: Model, correlations: Floats, rng: np.random.Gene
     score -= np.count_nonzero(children) * cause_price(int(model.may_have_parents.sum()))
     score -= _LIKENESS_PRICE * (abs(joint[p:, :p]).max(axis=1) - _LIKENESS).clip(0).sum()
     score = score if children.max() >= _LEAST_CHILDREN else -np.inf
-    return Factors(score, weights, loadings[:, children > 0])
+    used = children > 0
+    return Factors(score, weights, loadings[:, used], joint[p:, :p][used], firm | firm.T)

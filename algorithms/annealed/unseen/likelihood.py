@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...arrays import Floats, Indices, Mask
+from ...kernels.jit import lean_kernel
 from .negentropy import Negentropy
 
 _BANDS_A_LAG = 3
@@ -81,11 +82,9 @@ class Likelihood:
     def loss(self, vector: Floats, shapes: bool = False) -> float:
         """Minus the log-likelihood of a row, up to a constant; with `shapes`, not just Gaussian."""
         terms = self.terms(vector)
-        covariance, _ = self._covariance(terms)
-        precision = np.linalg.inv(covariance)
-        spectrum = self._products(terms) @ terms.weights.T
-        loss = np.linalg.slogdet(covariance)[1].sum() + np.vdot(precision, spectrum).real
-        loss /= 2 * len(covariance)
+        precision, _, log_determinant = self._precision(terms)
+        loss = log_determinant + np.vdot(precision, self._products(terms)[1]).real / len(precision)
+        loss /= 2
         loss -= np.linalg.slogdet(terms.weights[:, : self.variables])[1]
         if shapes and self._negentropy:
             causes = np.hstack([terms.loadings[0], pair_loadings(terms.shared)])
@@ -95,12 +94,13 @@ class Likelihood:
     def gradient(self, vector: Floats) -> Floats:
         """Of the Gaussian loss."""
         terms = self.terms(vector)
-        covariance, loadings = self._covariance(terms)
-        precision, products = np.linalg.inv(covariance), self._products(terms)
-        spectrum = products @ terms.weights.T
+        (precision, loadings, _), (products, spectrum) = (
+            self._precision(terms),
+            self._products(terms),
+        )
         result = self._through(terms, loadings, precision - precision @ spectrum @ precision)
-        slopes = self.terms(result).weights
-        slopes += (precision @ products).real.sum(axis=0) / len(products)
+        slopes, side_by_side = self.terms(result).weights, np.hstack(precision)
+        slopes += (side_by_side @ products.reshape(-1, slopes.shape[1])).real / len(products)
         slopes[:, : self.variables] -= np.linalg.inv(terms.weights[:, : self.variables]).T
         return result
 
@@ -109,8 +109,7 @@ class Likelihood:
         if not self._negentropy:
             return self.zeros()
         terms = self.terms(vector)
-        covariance, loadings = self._covariance(terms)
-        precision = np.linalg.inv(covariance[0])
+        (precision,), loadings, _ = self._precision(terms)
         noises = precision @ terms.weights
         of_noises, of_loadings = self._negentropy.slopes(noises, loadings[0], self.continuous)
         pull = precision @ of_noises
@@ -124,9 +123,8 @@ class Likelihood:
     def curvature(self, vector: Floats, used: Indices) -> Floats:
         """The Hessian of the Gaussian loss in these parameters, where the model fits the data."""
         terms, p = self.terms(vector), self.variables
-        covariance, loadings = self._covariance(terms)
-        precision, square = np.linalg.inv(covariance), terms.weights[:, :p]
-        k, m = np.searchsorted(used, self._ends[:2])
+        (precision, loadings, _), square = self._precision(terms), terms.weights[:, :p]
+        k, m, last = np.searchsorted(used, self._ends[:3])
         rows, columns = np.divmod(used[:k], terms.weights.shape[1])
         lags, acted_on, causes = np.unravel_index(used[k:m] - self._ends[0], terms.loadings.shape)
         inside, own = columns < p, np.minimum(columns, p - 1)
@@ -139,29 +137,48 @@ class Likelihood:
             return (products + across * across.mT).real.mean(axis=0)  # type: ignore[no-any-return]
 
         # A weight changes the residuals' covariance, and the model's through the errors.
-        spectra, residual = self._spectra, self._products(terms)[:, :, columns]
+        spectra, residual = self._spectra, self._products(terms)[0][:, :, columns]
         blurred = square[:, own] * (terms.blur * self.continuous[own] * inside)
         loaded = loadings[:, :, causes] * self._delays[:, None, lags].conj()
-        hessian = np.empty((len(used), len(used)))
-        hessian[:m, :m] = information(
-            np.append(rows, acted_on), np.concatenate([blurred - residual, loaded], axis=2)
-        )
+        # What two variables share changes two rows and columns, each by half of one vector.
+        pairs, signs = np.divmod(used[m:last] - self._ends[1], p), np.sign(vector[used[m:last]])
+        first, second = (np.eye(p)[:, each] / 2 for each in pairs)
+        halves = np.hstack([first * signs + second, first + second * signs])
+        changes = [
+            blurred - residual,
+            loaded,
+            np.broadcast_to(halves, (len(loaded), *halves.shape)),
+        ]
+        found = information(np.concatenate([rows, acted_on, *pairs]), np.concatenate(changes, 2))
+        found[m:last] += found[last:]
+        found[:, m:last] += found[:, last:]
+        hessian = np.pad(found[:last, :last], (0, len(used) - last))
         inverse = np.linalg.inv(square)[np.ix_(own, rows)] * inside[:, None]
         products = precision[:, rows[:, None], rows] * spectra[:, columns[:, None], columns].conj()
         hessian[:k, :k] += products.real.mean(axis=0) + inverse * inverse.T
         hessian[:k, :k] -= information(rows, residual)
-        here = self.gradient(vector)[used]
-        for place in range(m, len(used)):  # the few others are not of that form
+        if last < len(used):  # the blur is not of that form
             moved = vector.copy()
-            moved[used[place]] += 1e-6
-            hessian[place] = hessian[:, place] = (self.gradient(moved)[used] - here) / 1e-6
+            moved[-1] += 1e-6
+            hessian[-1] = hessian[:, -1] = (self.gradient(moved) - self.gradient(vector))[
+                used
+            ] / 1e-6
         return hessian
 
-    def _covariance(self, terms: Terms) -> tuple[Any, Any]:
-        """Of the residuals at each frequency; and the loadings there."""
-        loadings = _combined(self._delays, terms.loadings)
-        covariance = self.within_row(terms) + loadings @ loadings.conj().mT
-        return covariance + self.of_errors(terms) if terms.blur[0] else covariance, loadings
+    def _precision(self, terms: Terms) -> tuple[Any, Any, float]:
+        """Of the residuals at each frequency; the loadings there; minus its mean log size."""
+        loadings, steady = _combined(self._delays, terms.loadings), self.within_row(terms)
+        if terms.blur[0]:
+            steady += self.of_errors(terms)
+        if not self.lags:
+            steady += loadings[0] @ loadings[0].T
+        precision, size = np.linalg.inv(steady)[None], np.linalg.slogdet(steady)[1]
+        if self.lags:  # Woodbury's identity
+            filtered = precision @ loadings
+            inner = np.eye(self.causes) + loadings.conj().mT @ filtered
+            precision = precision - filtered @ np.linalg.inv(inner) @ filtered.conj().mT
+            size += np.linalg.slogdet(inner)[1].mean()
+        return precision, loadings, size
 
     def _through(self, terms: Terms, loadings: Any, doubled: Any) -> Floats:
         """The gradient of a function of the covariance, given twice its slope in that."""
@@ -181,9 +198,29 @@ class Likelihood:
             )
         return result
 
-    def _products(self, terms: Terms) -> Any:
-        """Of the residuals with the columns, in each band. Real weights need half the work."""
-        return (terms.weights @ self._spectra.view(float)).view(self._spectra.dtype)
+    def _products(self, terms: Terms) -> tuple[Any, Any]:
+        """Of the residuals with the columns and with themselves, in each band."""
+
+        def weighted(matrices: Any) -> Any:
+            parts = np.ascontiguousarray(matrices).view(float)
+            result = np.zeros((len(parts), self.variables, parts.shape[2]))
+            _add_weighted_rows(terms.weights, parts, result)
+            return result.view(matrices.dtype)
+
+        products = weighted(self._spectra)
+        return products, weighted(products.mT).mT
+
+
+@lean_kernel
+def _add_weighted_rows(weights: Floats, matrices: Floats, result: Floats) -> None:
+    """weights · each matrix, for weights that are mostly 0."""
+    for i in range(len(weights)):
+        for j in range(weights.shape[1]):
+            weight = weights[i, j]
+            if weight != 0:
+                for band in range(len(matrices)):
+                    for k in range(matrices.shape[2]):
+                        result[band, i, k] += weight * matrices[band, j, k]
 
 
 def _combined(factors: Any, matrices: Any) -> Any:

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Indices, Mask
+from ...scaling import standardise
 from ..graph_space import closure, occam_factor
 from ..model import FittedGraph
-from ..table import standardise
 from .descent import Descent
 from .factors import Factors, cause_price, noises_of
 from .likelihood import Likelihood

@@ -19,6 +19,7 @@ _BLURRED = Leaning(slope=0.4, last_slope=1.5, width=0.4, loadings=5, shared=5, b
 _MOST_ROUNDS = 3
 _PROGRESS = 3.0  # nats, for which another round is made
 _OUT_OF_REACH = 100.0  # nats, which moves of single links do not make up
+_SHAPES_SHARE = 0.25  # further sources always add some negentropy, so only this much of it counts
 
 
 class Found(NamedTuple):
@@ -26,7 +27,7 @@ class Found(NamedTuple):
     alternatives: list[Alternative]
     rival: Solution | None  # what another start led to, if that casts doubt on the best
     gain: float  # over the graph without anything unseen
-    gaussian_gain: float  # by the second moments alone
+    wary_gain: float  # mainly by the second moments
 
 
 def search(
@@ -39,7 +40,13 @@ def search(
     without = replace(descent, prices=only_edges).prune(plain)
 
     def lead(first: Solution, second: Solution) -> float:
-        return descent.score(first.vector, False) - descent.score(second.vector, False)
+        gaussian = descent.score(first.vector, False) - descent.score(second.vector, False)
+        return gaussian + _SHAPES_SHARE * (first.score - second.score - gaussian)
+
+    def is_loose(solution: Solution) -> bool:
+        """Causes of many, and errors, leave many models nearly as good. Pairs and loops do not."""
+        terms = likelihood.terms(solution.vector)
+        return bool(terms.loadings.any() or terms.blur[0])
 
     empty = likelihood.zeros()
     np.fill_diagonal(likelihood.terms(empty).weights, 1)
@@ -51,8 +58,8 @@ def search(
         if likelihood.terms(blurred.vector).blur[0] and blurred is _best(found):
             found.append(_with_blur(descent, empty, rng))
     found.append(afresh := _with_causes(descent, empty, _best(found).score, rng))
-    # Further sources always add some negentropy, so they must pay by the second moments too.
-    found[1:] = [each for each in found[1:] if lead(each, without) > 0]
+    unfounded = [each for each in found[1:] if lead(each, without) <= 0]
+    found = [each for each in found if each not in unfounded]
     if lead(_best(found), found[0]) < _OUT_OF_REACH:
         found[0] = _with_pairs(descent, found[0], rng)
     if random_start := afresh is _best(found):
@@ -61,11 +68,20 @@ def search(
     best, alternatives = improve(
         descent, descent.descend(best, _EDGES, rng) if random_start else best
     )
-    # Hidden causes of many, and errors, leave many models nearly as good. Pairs and loops do not.
-    terms, second = likelihood.terms(best.vector), _best(found or [best])
-    close = (terms.loadings.any() or terms.blur[0]) and second.score > best.score - _OUT_OF_REACH
+    found += [each for each in unfounded if likelihood.terms(each.vector).loadings.any()]
+    second = _best(found or [best])
+    close = (is_loose(best) or is_loose(second)) and second.score > best.score - _OUT_OF_REACH
     rival = second if close or random_start else None
+    for each in found:
+        weights = (likelihood.terms(one.vector).weights for one in (best, each))
+        if not rival and is_loose(each) and is_rival(best.score - each.score, *weights):
+            rival = each
     return Found(best, alternatives, rival, best.score - without.score, lead(best, without))
+
+
+def is_rival(lead: float, weights: Floats, others: Floats) -> bool:
+    """Whether the edges that the better model has beyond another's each gain it little."""
+    return bool(lead < _PROGRESS * (np.count_nonzero(weights) - np.count_nonzero(others)))
 
 
 def _best(solutions: list[Solution]) -> Solution:
@@ -97,11 +113,10 @@ def _with_causes(
     descent: Descent, start: Floats, rival: float, rng: np.random.Generator
 ) -> Solution:
     found = descent.descend(Solution(-np.inf, start, start), _CAUSES_FIRST, rng)
-    for _ in range(_MOST_ROUNDS):
-        before, found = found, descent.descend(found, _EVEN, rng)
-        if found.score < rival:
-            break
-        found = descent.descend(found, _CAUSES, rng)
-        if found.score < before.score + _PROGRESS:
+    idle = 0
+    for leaning in (_EVEN, _CAUSES) * _MOST_ROUNDS:
+        before, found = found, descent.descend(found, leaning, rng)
+        idle = 0 if found.score > before.score + _PROGRESS else idle + 1
+        if found.score < rival - _OUT_OF_REACH * (not idle) or idle == 2:
             break
     return found

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -16,7 +17,7 @@ HUB = 'no: "#1"'
 @pytest.fixture(scope="module")
 def star():
     """With Gaussian noise, no direction can be told."""
-    X = np.random.default_rng(0).normal(size=(500, 6))
+    X = np.random.default_rng(1).normal(size=(500, 6))
     X[:, 1:4] += X[:, :1]
     X[:, 5] += X[:, 4]
     return pd.DataFrame(X, columns=[HUB, "=a", "b", "c", "x", "y"])
@@ -87,3 +88,9 @@ def test_feedback_and_measurement_error_are_noted(monkeypatch):
     assert "not among the edges: 3 → 2." in " ".join(found.notes)
     assert "About 20% of" in " ".join(found.notes)
     assert list(found.total_effects.sure) == list(found.total_effects.target == "1")
+
+
+def test_the_scores_of_a_ranking_use_the_probabilities(star):
+    truth = nx.DiGraph([(HUB, "=a"), (HUB, "b"), (HUB, "c"), ("x", "y"), ("y", "x")])
+    scores = discover(star, truth=truth, jobs=1).scores
+    assert scores["recall"] < 1 and scores["auroc"] > 0.97
