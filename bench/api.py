@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from . import report as reports
-from .analysis.scores import Metric, ordered_fits, score_table
+from .analysis.scores import Metric, column_of, ordered_fits, score_table
 from .config.request import Request
 from .errors import InputError
 from .methods.targets import load_callable
@@ -222,6 +222,7 @@ def view_of(
 ) -> reports.View:
     if isinstance(metric, str) and (":" in metric or metric.endswith(".py")):
         metric = load_callable(metric)
+    column_of(metric)  # so that a dry run refuses an unknown one too
     return reports.View(metric, x, style, svg)
 
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,7 +10,7 @@ import pandas as pd
 
 from .analysis.scores import FAILED, score_table
 from .config.conf_files import PUBLISHED, Undefined
-from .config.method_settings import Catalogue
+from .config.method_settings import Catalogue, runs_users_code
 from .config.request import Request
 from .errors import InputError
 from .store.records import DataKey, DataSet, Results
@@ -71,7 +71,9 @@ def _repetition(
         listed = [*today.algorithms, *typed.algorithms]
         listed = [n for n in listed if not beside or n not in beside.config["algorithms"]]
         for name in listed:
-            catalogue.settings(catalogue.add(name))
+            settings = asdict(catalogue.settings(name := catalogue.add(name)))
+            if runs_users_code(config["methods"].get(name, {})) and not runs_users_code(settings):
+                raise Undefined(f"'{name}' was your own code, and is now a built-in method.")
     except Undefined as error:
         print(f"{error} The baseline's own settings are used.", file=sys.stderr)
         return as_stored

@@ -111,6 +111,11 @@ class Catalogue:
         return [file for file in files if file.parent.parent == self.config_dir]
 
 
+def runs_users_code(settings: Mapping[str, Any]) -> bool:
+    """Of a method as a stored config spells it out."""
+    return not str(_code(settings) or "bench.").startswith(("bench.", "lingam:"))
+
+
 def _code(values: Mapping[str, Any]) -> Any:
     return values.get("target") or values.get("command")
 

@@ -211,5 +211,13 @@ def _against(
         "extra",
     )
     order = order if graph.fitted.table.names == graph.names else None
-    scores = score_graph(reference, estimate, partly_directed=partly, order=order)
+    chances = None
+    if not np.isnan(graph.fitted.probabilities).any():
+        chances = graph.fitted.table.by_lag(graph.fitted.probabilities, "probability")
+        chances[:, :, at[1][left_out]] = 0
+        chances *= ~np.eye(len(truth), dtype=bool)
+        chances = chances if reference.lags else chances.max(axis=0)
+    scores = score_graph(
+        reference, estimate, partly_directed=partly, order=order, probabilities=chances
+    )
     return edges.assign(verdict=verdicts), scored, scores

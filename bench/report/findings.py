@@ -22,6 +22,7 @@ from ..analysis.scores import (
     params_json,
     score_table,
 )
+from ..config.method_settings import runs_users_code
 from ..config.protocols import Protocols
 from ..networks import BNLEARN
 from ..store.records import Results
@@ -129,9 +130,7 @@ class Findings:
         settings = self.results.config.get("methods") or {}
 
         def is_own(name: str) -> bool:
-            own = settings.get(self.results.methods[name].grid_of or name, {})
-            target = own.get("target") or "bench."
-            return bool(own.get("command")) or not target.startswith(("bench.", "lingam:"))
+            return runs_users_code(settings.get(self.results.methods[name].grid_of or name, {}))
 
         return self.best_first(filter(is_own, self.leading(1)))[:_FEW]
 

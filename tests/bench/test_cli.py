@@ -23,6 +23,7 @@ import bench
         (["run", "-m", "seed=1,2"], "give lists"),
         (["--multirun", "seed=1,2"], "give lists"),
         (["run", "--cfg", "job"], "--dry-run"),
+        (["run", "--dry-run", "--metric", "shdd"], "shd"),
         (["run", "hydra.run.dir=x"], "--out"),
         (["run", "--config", "absent.yaml"], "no config file"),
         (["run", "--metric", "shdd"], "Did you mean 'shd'"),
