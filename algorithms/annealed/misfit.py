@@ -19,7 +19,8 @@ _TELLING_ROWS = 1000
 _PROMISING, _PROMISING_SHARE = 9.0, 0.01  # z² of a product, and its further part for each row
 _PRODUCTS = 3  # on trial at once, for each variable
 _WEAK = 0.33  # a weight, in units of its child's noise
-_LEAST_WEAK, _WEAK_SHARE = 3, 0.04  # edges
+_LEAST_WEAK, _WEAK_SHARE = 2, 0.04  # edges
+_FEW_ROWS, _RATHER_WEAK, _RATHER_WEAK_SHARE = 300, 0.45, 0.18
 _STANDS_OUT = 1.15  # times what chance adds to a first principal component
 _POWER_STEPS = 30
 
@@ -62,16 +63,14 @@ def promising_products(fitted: FittedGraph) -> Indices:
 def is_strained(fitted: FittedGraph) -> bool:
     """Whether the graph seems to stand in for something unseen.
 
-    Such edges are plainly there, and yet weak or misfit. What they do not absorb is left as a first
+    Such edges are plainly there, and yet weak. What they do not absorb is left as a first
     component of the noises that chance would not give (Marchenko and Pastur 1967).
     """
     model = fitted.model
-    weights = abs(fitted.edge_weights[:, 0]) / fitted.fits.scales[fitted.edge_children]
+    weights = _strengths(fitted)
     evident = model.table.n * weights**2 / 2 > model.prior.penalties(1)[1]
     weak = evident & (weights < _WEAK) & ~fitted.edge_weights[:, 1:].any(axis=1)
     if weak.sum() >= max(_LEAST_WEAK, _WEAK_SHARE * len(weights)):
-        return True
-    if misfit_probabilities(fitted).sum() > 1:
         return True
     noises = fitted.residuals(_rows(fitted))[model.may_have_parents]
     standardise(noises)
@@ -80,6 +79,13 @@ def is_strained(fitted: FittedGraph) -> bool:
         component = (noises @ component) @ noises / n
         component /= (size := np.sqrt(component @ component / n) + TINY)
     return bool(size - 1 > _STANDS_OUT * ((1 + np.sqrt(p / n)) ** 2 - 1))
+
+
+def may_be_strained(fitted: FittedGraph) -> bool:
+    """With few rows, the edges that stand in for a cause look less weak, or not weak at all."""
+    n, weak = fitted.model.table.n, _strengths(fitted) < _RATHER_WEAK
+    many = weak.sum() > _RATHER_WEAK_SHARE * len(weak)
+    return bool(n < _FEW_ROWS and (many or n <= 2 * fitted.model.p))
 
 
 def misfit_probabilities(fitted: FittedGraph) -> Floats:
@@ -97,6 +103,10 @@ def misfit_probabilities(fitted: FittedGraph) -> Floats:
         share = (found.sum() + _MISFIT_PSEUDOCOUNT) / (len(found) + 1)
     # Where many edges do not fit, those that seem to are not to be trusted either.
     return np.maximum(found, found.sum() / (len(found) + 1))  # type: ignore[no-any-return]
+
+
+def _strengths(fitted: FittedGraph) -> Floats:
+    return abs(fitted.edge_weights[:, 0]) / fitted.fits.scales[fitted.edge_children]  # type: ignore[no-any-return]
 
 
 def _rows(fitted: FittedGraph) -> slice:

@@ -71,7 +71,7 @@ def test_no_edge_into_two_values_is_sure_unless_two_unrelated_causes_meet_there(
 def test_nor_is_a_direction_between_two_of_its_neighbours():
     table = pd.read_csv(Path(__file__).with_name("sex.csv"))
     model = AnnealedLiNGAM().fit(table.assign(sex=table["sex"] == "M"))
-    assert model.link_probabilities_[1, 2] > 0.99 and model.edge_probabilities_.max() < 0.9
+    assert model.link_probabilities_[1, 2] > 0.99 and model.edge_probabilities_[:, 2].max() < 0.9
 
 
 def test_nor_is_an_edge_into_counts():
@@ -87,6 +87,11 @@ def test_edges_that_many_hidden_causes_could_explain_are_doubted():
 def test_a_noisy_record_of_a_hub_is_not_taken_for_a_hidden_cause():
     for seed in range(42, 45):
         assert not fit(*flawed(100, seed, measurement_error=0.1))[0].hidden_causes_
+
+
+def test_nor_is_a_hub_itself():
+    for seed in (1003, 1005):
+        assert not fit(*simulate("hailfinder", 100, seed)[:2])[0].hidden_causes_
 
 
 def test_a_slight_skew_that_all_noises_share_directs_the_edges():

@@ -12,7 +12,7 @@ from ...arrays import Floats, Indices, Mask
 from ..doubts import UNSETTLED
 from ..families import fit_families
 from ..graph_space import ParentLists, components
-from ..misfit import is_strained
+from ..misfit import is_strained, may_be_strained
 from ..model import FittedGraph, Model
 from .background import Background, separate
 from .factors import Factors, find_factors
@@ -22,7 +22,6 @@ from .search import Found, is_rival, search
 
 MOST_SEARCHED, MOST_WIDE = 120, 1000  # variables, for the full search and for the quick one
 _MOST_WIDE_CAUSES = 20
-_FEW_ROWS = 300  # in which the edges that stand in for a cause do not look weak
 _ENTRY = 8.0  # nats: the log prior odds against anything unseen, and twice those against a factor
 _ROUGHNESS = 5.0  # nats, by which two searches' scores for one kind of model can differ
 
@@ -43,7 +42,9 @@ class Unseen:
 def explain_unseen(fitted: FittedGraph, rng: np.random.Generator) -> Unseen | None:
     """Look for unseen parts if there are signs of any, and change the model if they pay."""
     model, n, p = fitted.model, fitted.model.table.n, int(fitted.model.may_have_parents.sum())
-    if not 3 <= p <= MOST_WIDE or not ((strained := is_strained(fitted)) or n < _FEW_ROWS):
+    if not 3 <= p <= MOST_WIDE:
+        return None
+    if not ((strained := is_strained(fitted)) or may_be_strained(fitted)):
         return None
     if not strained or p > MOST_SEARCHED or n <= 2 * p:
         room = max(min(_MOST_WIDE_CAUSES, p // 3, n // 3), 1)

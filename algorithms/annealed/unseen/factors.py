@@ -44,7 +44,9 @@ def find_factors(
     A score is the gain over the best graph without any.
     """
     correlation, explained, n = model.correlation, model.may_have_parents, model.table.n
-    plain = search_orders(correlation, model.prior, model.constraints, graph, _TEMPERATURES, rng)[1]
+    graph, plain = search_orders(
+        correlation, model.prior, model.constraints, graph, _TEMPERATURES, rng
+    )
     starts, p, found = [model.required_graph()], int(explained.sum()), []
     for faint in _STRONG:
         setting = correlation, model.prior._replace(faint=faint), model.constraints
@@ -63,8 +65,24 @@ def find_factors(
         fits -= model.prior.penalties(model.most_parents)[start.sizes].sum()
         if (count := fits.argmax() + 1) > 1 and fits.max() > _NEARLY * plain:
             found.append(_without_spare(model, _sparsest(guesses[:count]), rng))
-    found.sort(key=lambda each: -each.score)
-    return [each._replace(score=each.score - plain) for each in found]
+    return sorted(
+        (
+            each._replace(score=each.score - plain - _hubs_lead(model, graph, each))
+            for each in found
+        ),
+        key=lambda each: -each.score,
+    )
+
+
+def _hubs_lead(model: Model, graph: ParentLists, factors: Factors) -> float:
+    """What the prior's liking for hubs adds to the graph, since a lone cause may be just a hub.
+
+    Against several causes it would only reward the variables that stand in for them.
+    """
+    if len(factors.correlations) > 1:
+        return 0.0
+    other = model.nearest_graph((factors.weights != 0) & ~np.eye(model.p, dtype=bool))
+    return float(model.prior.log_bonuses(graph).sum() - model.prior.log_bonuses(other).sum())
 
 
 def _without_spare(model: Model, correlations: Floats, rng: np.random.Generator) -> Factors:
