@@ -94,7 +94,9 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_scores(project, monkeypat
 
     assert sorted(str(worker.poll()) for worker in workers) == ["-9", "None"]
     assert remote["status"].tolist() == ["ok"] * 5 + ["error", "ok", "timeout"]
-    assert remote.drop(columns="seconds").equals(local.drop(columns="seconds"))
+    assert remote.drop(columns=["seconds", "peak_memory"]).equals(
+        local.drop(columns=["seconds", "peak_memory"])
+    )
 
     for name, text in files.items():
         project.write(name, text)

@@ -70,8 +70,8 @@ def test_an_ended_run_leaves_no_worker_and_resumes(project, ending):
     keys = {"algorithms": ["mine.py:stalls"], "sample_sizes": [50, 60, 70], "repetitions": 1}
     resumed = project.sweep(**keys)
     assert len(project.calls()) == 2 + 1
-    assert resumed.drop(columns="seconds").equals(
-        project.sweep("b", **keys).drop(columns="seconds")
+    assert resumed.drop(columns=["seconds", "peak_memory"]).equals(
+        project.sweep("b", **keys).drop(columns=["seconds", "peak_memory"])
     )
 
 
