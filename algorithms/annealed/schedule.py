@@ -105,7 +105,10 @@ def anneal(chains: Chains, sweeps: int, nodes: Mask, hottest_rows: float) -> Non
     for stage, beta in enumerate(betas):
         chains.advance(beta, each, nodes, rough=stage < _ROUGH_STAGES)
         if stage == _ROUGH_STAGES - 1 and sweeps > _FIRST_ROUND:
-            chains.model.learn(chains.graphs)
+            model, before = chains.model, chains.model.curved_share
+            model.learn(chains.graphs)
+            # With many rows, chains that are still warm can lack all curves. 0 would rule them out.
+            model.curved_share = model.curved_share or before
     chains.model.learn(chains.graphs)
 
 

@@ -9,9 +9,12 @@ import pytest
 from bench.algorithms import AnnealedLiNGAM, Knowledge
 from bench.algorithms.annealed import posterior
 from bench.algorithms.annealed.cells import draw_cells
+from bench.algorithms.annealed.chains import Chains
 from bench.algorithms.annealed.model import FittedGraph, Model
 from bench.algorithms.annealed.noise import SHAPE_NAMES
+from bench.algorithms.annealed.schedule import anneal
 from bench.algorithms.annealed.table import WorkingTable
+from bench.algorithms.kernels.threads import Threads
 from bench.analysis import score_graph
 from bench.networks import simulate
 
@@ -114,6 +117,18 @@ def test_gaussian_noise_is_taken_to_be_rarer_than_it_looks():
     model.learn([model.required_graph()])
     shares = dict(zip(SHAPE_NAMES, model.shape_shares, strict=True))
     assert 0.6 < shares["Gaussian"] / shares["uniform-like"] < 0.8
+
+
+def test_warm_chains_that_lack_curves_do_not_rule_them_out(monkeypatch):
+    model = unlinked_model(np.random.default_rng(4).laplace(size=(3, 100)))
+    model.offer_terms(np.arange(3), model.table.products)
+    chains, shares = (
+        Chains(model, [model.required_graph()], np.random.default_rng(0), Threads()),
+        [],
+    )
+    monkeypatch.setattr(chains, "advance", lambda *_, rough: shares.append(model.curved_share))
+    anneal(chains, 1000, np.ones(3, bool), 30)
+    assert min(shares) > 0 == model.curved_share
 
 
 def test_with_few_rows_a_hidden_cause_is_drawn_again_from_its_effects():
