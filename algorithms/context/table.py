@@ -234,12 +234,10 @@ def _in_time(table: ExtendedTable, depth: int | None) -> ExtendedTable:
     notes += [_SHORT.format(table.bias)] * (table.bias > 0.1)
     notes += [_PRESUMED.format(depth)] * (order == "presumed")
     table, now = replace(table.noted(*notes), presumed=order == "presumed"), line.following(depth)
-    if (crossed and not table.presumed) or not (white := whitened(X, indicators, now, depth)):
+    if crossed or not (white := whitened(X, indicators, now, depth)):
         return table.with_earlier_rows(depth)
     if links_are_slow(X[now], white[0]):
         table = table._of_rows(now).noted(_SLOW)
-    elif crossed:
-        return table.with_earlier_rows(depth)
     else:
         table = table._of_rows(now)._with_variables(white[0]).noted(_WHITENED)
     return replace(table, depth=depth, own_past=tuple(white[1]))
