@@ -288,7 +288,9 @@ def scaling() -> str:
 
 
 def real_families() -> pd.DataFrame:
+    """Their reference graphs have no lags, so an edge counts at any."""
     fits = shared_scores(scores("real"), ["network"])
+    fits = fits.assign(f1=fits["summary_f1"])
     return fits.assign(family=fits["network"].map(cache(lambda name: load_table(name).family)))
 
 
@@ -309,7 +311,7 @@ def losses() -> str:
         "scaling": (scores("scaling"), ["network", "n"]),
         "real": (real_families(), ["family", "n"]),
     }
-    for experiment in filter(is_published, ["series", "hidden"]):
+    for experiment in filter(is_published, ["series", "hidden", "protocols", "dense"]):
         fits = scores(experiment)
         world = fits["data"] + " on " + fits["network"]
         settings[experiment] = fits.assign(world=world), ["world", "n"]
@@ -327,9 +329,41 @@ def losses() -> str:
 
 @table
 def calibration() -> str:
-    bins = pd.read_csv(PUBLISHED / "calibration.csv", dtype={"n": str})
-    errors = bins.groupby("n", sort=False)["ece"].first().map("{:.3f}".format).add_prefix("n = ")
-    return markdown(pd.DataFrame([{"": "Expected calibration error", **errors}]))
+    """In every published experiment that has `annealed`'s probabilities."""
+    rows = []
+    for file in sorted(PUBLISHED.rglob("calibration.csv"), key=lambda file: file.parts[::-1]):
+        bins = pd.read_csv(file, dtype={"n": str}).query("algorithm == @OURS and n == 'all'")
+        totals = {"ece": "first", "sure": "first", "sure_wrong": "first", "pairs": "sum"}
+        kinds = bins.groupby("data").agg(totals)
+        wrong = kinds["sure_wrong"] / kinds["sure"]
+        rows.append(
+            (
+                f"`{'extended' if file.parent == PUBLISHED else file.parent.name}`",
+                f"{(kinds['ece'] * kinds['pairs']).sum() / kinds['pairs'].sum():.3f}",
+                f"{kinds['sure_wrong'].sum() / kinds['sure'].sum():.1%} of {kinds['sure'].sum():,}",
+                f"{wrong.idxmax()}: {wrong.max():.1%}" * (len(kinds) > 1),
+            )
+        )
+    columns = ["Experiment", "Calibration error", "Wrong at 0.9 or more", "The worst kind of data"]
+    return markdown(pd.DataFrame(rows, columns=columns))
+
+
+@table
+def protocols() -> str:
+    """The numbers that other papers published, beside our run of that method and of ours."""
+    rows, place = pd.read_csv(PUBLISHED / "protocols" / "published.csv"), ["network", "n", "score"]
+    ours = rows[rows["algorithm"] == OURS].set_index(["protocol", *place])["ours"]
+    lines = [
+        (
+            *(f"{row.protocol}: `{row.network}`, n = {row.n:,}", SCORES[row.score].title),
+            f"{row.published_method} {row.published}",
+            "not run" if isnan(row.ours) else f"`{row.algorithm}` {row.ours:.2f}",
+            f"{ours[row.protocol, row.network, row.n, row.score]:.2f}",
+        )
+        for row in rows.dropna(subset="published").itertuples()
+    ]
+    columns = ["Protocol", "Score", "As published", "Our run of it", f"`{OURS}`"]
+    return markdown(pd.DataFrame(lines, columns=columns))
 
 
 @table

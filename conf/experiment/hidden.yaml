@@ -11,7 +11,7 @@ methods:
   rcd: *slow
   # Every grid has levels of the method's tests, its default first.
   fci_tuned: {base: fci, label: "FCI, tuned", tune: true, grid: {alpha: [0.05, 0.01, 0.001, 1.0e-5]}}
-  rcd_tuned: {base: rcd, label: "RCD, tuned", tune: true, grid: {ind_alpha: [0.01, 0.001, 1.0e-5, 0.05, 0.2]}}
+  rcd_tuned: {base: rcd, label: "RCD, tuned", tune: true, grid: {ind_alpha: [0.01, 0.001, 1.0e-5, 0.05, 0.2, 0.5, 0.8]}}
   parce_tuned: {base: parce, label: "ParceLiNGAM, tuned", tune: true, grid: {alpha: [0.1, 0.01, 0.001, 1.0e-5, 0]}}
 data_models:
   confounded pairs: {confounders: 0.25}

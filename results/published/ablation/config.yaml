@@ -35,7 +35,7 @@ algorithms:
 - pairwise
 - etpia
 seed: 0
-jobs: null
+jobs: 2
 timeout: null
 scheduler: null
 figure: ablation
@@ -52,12 +52,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -185,3 +193,4 @@ methods:
     label: ETPIA
 tables: {}
 graphs: {}
+protocols: {}

@@ -16,7 +16,7 @@ algorithms:
 - parce
 - parce_tuned
 seed: 0
-jobs: 1
+jobs: 2
 timeout: 300.0
 scheduler: null
 figure: hidden
@@ -261,6 +261,7 @@ methods:
       - 0.05
       - 0.01
       - 0.001
+      - 1.0e-05
     tune: true
     requires:
       module: causallearn
@@ -278,7 +279,9 @@ methods:
       ind_alpha:
       - 0.01
       - 0.001
+      - 1.0e-05
       - 0.05
+      - 0.2
     tune: true
     max_nodes: 10
     needs_more_rows: true
@@ -296,8 +299,11 @@ methods:
       - 0.1
       - 0.01
       - 0.001
+      - 1.0e-05
+      - 0
     tune: true
     max_nodes: 10
     needs_more_rows: true
 tables: {}
 graphs: {}
+protocols: {}

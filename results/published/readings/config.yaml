@@ -25,7 +25,7 @@ algorithms:
 - pairwise_none
 - etpia_none
 seed: 0
-jobs: 1
+jobs: 2
 timeout: null
 scheduler: null
 figure: readings
@@ -42,12 +42,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -64,12 +72,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: standardised
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -86,12 +102,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -108,12 +132,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: standardised
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -175,3 +207,4 @@ methods:
       pruner: none
 tables: {}
 graphs: {}
+protocols: {}

@@ -2,7 +2,7 @@ experiment: real
 networks: []
 sample_sizes:
 - 500
-repetitions: 2
+repetitions: 10
 tuning_repetitions: 5
 algorithms:
 - annealed
@@ -11,6 +11,7 @@ algorithms:
 - pairwise
 - etpia
 - direct
+- direct_standardised
 - gpl
 - lingam_high_dim
 - pc
@@ -19,11 +20,13 @@ algorithms:
 - flop
 - flop_oriented
 - dagma
+- notears
 - var_sort
 - r2_sort
 - random
+- empty
 seed: 0
-jobs: null
+jobs: 2
 timeout: null
 scheduler: null
 figure: real
@@ -40,12 +43,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -74,12 +85,21 @@ methods:
   direct:
     target: bench.algorithms:DirectLiNGAM
     label: DirectLiNGAM (kernel)
+  direct_standardised:
+    target: bench.algorithms:DirectLiNGAM
+    base: direct
+    label: DirectLiNGAM (kernel, standardised)
+    params:
+      standardise: true
   gpl:
     target: bench.algorithms:GPL
     label: GPL (reconstructed)
   lingam_high_dim:
-    target: lingam:HighDimDirectLiNGAM
-    label: lingam.HighDimDirectLiNGAM
+    target: bench.algorithms:high_dim
+    label: lingam.HighDimDirectLiNGAM (one conditioning set)
+    requires:
+      module: lingam
+      extra: null
   pc:
     target: bench.algorithms:pc
     label: PC
@@ -139,6 +159,14 @@ methods:
     requires:
       module: dagma.linear
       extra: dagma
+  notears:
+    target: bench.algorithms:notears
+    label: NOTEARS
+    params:
+      lambda1: 0.1
+      w_threshold: 0.3
+    lags: 0
+    tolerance: 0.06
   var_sort:
     target: bench.algorithms:SortAndPrune
     label: Sort by variance
@@ -153,6 +181,9 @@ methods:
     target: bench.algorithms:RandomGraph
     label: Random graph
     told: edge_count
+  empty:
+    target: bench.algorithms:EmptyGraph
+    label: Empty graph
 tables:
   sachs: {}
   light-tunnel: {}
@@ -164,3 +195,4 @@ tables:
   syntren-2: {}
   syntren-3: {}
 graphs: {}
+protocols: {}

@@ -7,7 +7,7 @@ networks:
 sample_sizes:
 - 100
 - 500
-repetitions: 2
+repetitions: 10
 tuning_repetitions: 5
 algorithms:
 - annealed
@@ -22,8 +22,24 @@ algorithms:
 - lingam_resit
 - lingam_lim
 - var_sort
+- s2_imputed
+- s2_repaired
+- s2_ranked
+- ica_imputed
+- ica_repaired
+- ica_winsorised
+- pairwise_imputed
+- pairwise_repaired
+- pairwise_ranked
+- etpia_imputed
+- etpia_repaired
+- etpia_winsorised
+- flop_imputed
+- flop_repaired
+- flop_ranked
+- flop_lagged
 seed: 0
-jobs: null
+jobs: 2
 timeout: null
 scheduler: null
 figure: robustness
@@ -40,12 +56,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -62,12 +86,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -84,12 +116,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -106,12 +146,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -128,12 +176,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -150,12 +206,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -172,12 +236,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -194,12 +266,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -216,12 +296,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: standardised
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -238,12 +326,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: iscm
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -260,12 +356,20 @@ data_models:
     - 0.1
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -282,12 +386,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.1
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -304,12 +416,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.5
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -326,12 +446,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -348,12 +476,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -370,12 +506,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -392,12 +536,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.1
     ratings: 0.0
     skewed: 0.0
@@ -414,12 +566,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.5
@@ -436,12 +596,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.5
     skewed: 0.0
@@ -458,12 +626,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -480,12 +656,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.25
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -502,12 +686,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.5
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -524,12 +716,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.5
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -546,12 +746,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.9
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -568,12 +776,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.25
     binary: 0.15
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.3
@@ -646,17 +862,213 @@ methods:
     - curved effects
   lingam_lim:
     target: bench.algorithms:lim
-    label: lingam.LiM
-    requires:
-      module: lingam
-      extra: null
+    label: LiM (corrected)
+    lags: 0
     max_nodes: 20
     only_data:
     - two-valued columns
+    tolerance: 0.06
   var_sort:
     target: bench.algorithms:SortAndPrune
     label: Sort by variance
     params:
       key: variance
+  s2_imputed:
+    target: bench.algorithms:S2LiNGAM
+    base: s2
+    label: S2-LiNGAM, imputed
+    params:
+      clean: impute
+    only_data:
+    - missing cells
+  s2_repaired:
+    target: bench.algorithms:S2LiNGAM
+    base: s2
+    label: S2-LiNGAM, outliers imputed
+    params:
+      clean:
+      - blank_outliers
+      - impute
+    only_data:
+    - outliers
+    - typos
+    - five flaws at once
+  s2_ranked:
+    target: bench.algorithms:S2LiNGAM
+    base: s2
+    label: S2-LiNGAM, normal scores
+    params:
+      clean:
+      - normal_scores
+      - impute
+    only_data:
+    - skewed columns
+  ica_imputed:
+    target: bench.algorithms:ICALiNGAM
+    base: ica
+    label: ICA-LiNGAM, imputed
+    params:
+      clean: impute
+    only_data:
+    - missing cells
+    tolerance: 0.15
+  ica_repaired:
+    target: bench.algorithms:ICALiNGAM
+    base: ica
+    label: ICA-LiNGAM, outliers imputed
+    params:
+      clean:
+      - blank_outliers
+      - impute
+    only_data:
+    - outliers
+    - typos
+    - five flaws at once
+    tolerance: 0.15
+  ica_winsorised:
+    target: bench.algorithms:ICALiNGAM
+    base: ica
+    label: ICA-LiNGAM, winsorised
+    params:
+      clean: winsorise
+    only_data:
+    - Student-t noise
+    - skewed columns
+    - censored columns
+    - curved effects
+    tolerance: 0.15
+  pairwise_imputed:
+    target: bench.algorithms:PairwiseLiNGAM
+    base: pairwise_ebic
+    label: Pairwise-LiNGAM, EBIC, imputed
+    params:
+      pruner: ebic
+      clean: impute
+    only_data:
+    - missing cells
+  pairwise_repaired:
+    target: bench.algorithms:PairwiseLiNGAM
+    base: pairwise_ebic
+    label: Pairwise-LiNGAM, EBIC, outliers imputed
+    params:
+      pruner: ebic
+      clean:
+      - blank_outliers
+      - impute
+    only_data:
+    - outliers
+    - typos
+    - five flaws at once
+  pairwise_ranked:
+    target: bench.algorithms:PairwiseLiNGAM
+    base: pairwise_ebic
+    label: Pairwise-LiNGAM, EBIC, normal scores
+    params:
+      pruner: ebic
+      clean:
+      - normal_scores
+      - impute
+    only_data:
+    - skewed columns
+  etpia_imputed:
+    target: bench.algorithms:ETPIA
+    base: etpia_ebic
+    label: ETPIA, EBIC, imputed
+    params:
+      pruner: ebic
+      clean: impute
+    only_data:
+    - missing cells
+  etpia_repaired:
+    target: bench.algorithms:ETPIA
+    base: etpia_ebic
+    label: ETPIA, EBIC, outliers imputed
+    params:
+      pruner: ebic
+      clean:
+      - blank_outliers
+      - impute
+    only_data:
+    - outliers
+    - typos
+    - five flaws at once
+  etpia_winsorised:
+    target: bench.algorithms:ETPIA
+    base: etpia_ebic
+    label: ETPIA, EBIC, winsorised
+    params:
+      pruner: ebic
+      clean: winsorise
+    only_data:
+    - skewed columns
+    - spreading noise
+  flop_imputed:
+    target: bench.algorithms:flop
+    base: flop_oriented
+    label: FLOP, oriented, imputed
+    params:
+      penalty: 2.0
+      restarts: 50
+      orient: true
+      clean: impute
+    requires:
+      module: flopsearch
+      extra: rivals
+    only_data:
+    - missing cells
+    tolerance: 0.1
+  flop_repaired:
+    target: bench.algorithms:flop
+    base: flop_oriented
+    label: FLOP, oriented, outliers imputed
+    params:
+      penalty: 2.0
+      restarts: 50
+      orient: true
+      clean:
+      - blank_outliers
+      - impute
+    requires:
+      module: flopsearch
+      extra: rivals
+    only_data:
+    - outliers
+    - typos
+    tolerance: 0.1
+  flop_ranked:
+    target: bench.algorithms:flop
+    base: flop_oriented
+    label: FLOP, oriented, normal scores
+    params:
+      penalty: 2.0
+      restarts: 50
+      orient: true
+      clean:
+      - normal_scores
+      - impute
+    requires:
+      module: flopsearch
+      extra: rivals
+    only_data:
+    - skewed columns
+    - censored columns
+    - five flaws at once
+    tolerance: 0.1
+  flop_lagged:
+    target: bench.algorithms:flop
+    base: flop_oriented
+    label: FLOP, oriented, with lags
+    params:
+      penalty: 2.0
+      restarts: 50
+      orient: true
+    lags: auto
+    requires:
+      module: flopsearch
+      extra: rivals
+    only_data:
+    - serial dependence
+    tolerance: 0.1
 tables: {}
 graphs: {}
+protocols: {}
