@@ -282,6 +282,8 @@ methods:
       - 1.0e-05
       - 0.05
       - 0.2
+      - 0.5
+      - 0.8
     tune: true
     max_nodes: 10
     needs_more_rows: true
