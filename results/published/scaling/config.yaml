@@ -6,7 +6,7 @@ networks:
 - er-1000-3
 sample_sizes:
 - 500
-repetitions: 2
+repetitions: 10
 tuning_repetitions: 5
 algorithms:
 - annealed
@@ -18,7 +18,7 @@ algorithms:
 - boss_oriented
 - flop_oriented
 seed: 0
-jobs: null
+jobs: 2
 timeout: null
 scheduler: null
 figure: scaling
@@ -35,12 +35,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -101,3 +109,4 @@ methods:
     tolerance: 0.1
 tables: {}
 graphs: {}
+protocols: {}
