@@ -83,8 +83,8 @@ def _with_background(model: Model, background: Background, rng: np.random.Genera
 
 
 def _with_factors(model: Model, found: list[Factors], rng: np.random.Generator) -> Unseen:
-    best, others = found[0], ~np.eye(model.p, dtype=bool)
-    edges, support = (best.weights != 0) & others, np.ones(others.shape)
+    best = found[0]
+    edges, support = best.edges, np.ones((model.p, model.p))
     for rival in found[1:]:
         if is_rival(best.score - rival.score, best.weights, rival.weights):
             support[(rival.weights == 0) & (rival.weights.T == 0)] = UNSETTLED

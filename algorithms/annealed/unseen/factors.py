@@ -35,6 +35,10 @@ class Factors(NamedTuple):
     correlations: Floats  # causes × variables
     firm: Mask  # the links that are needed even if every cause acts on every variable
 
+    @property
+    def edges(self) -> Mask:
+        return (self.weights != 0) & ~np.eye(len(self.weights), dtype=bool)  # type: ignore[no-any-return]
+
 
 def find_factors(
     model: Model, graph: ParentLists, most: int, rng: np.random.Generator
@@ -81,7 +85,7 @@ def _hubs_lead(model: Model, graph: ParentLists, factors: Factors) -> float:
     """
     if len(factors.correlations) > 1:
         return 0.0
-    other = model.nearest_graph((factors.weights != 0) & ~np.eye(model.p, dtype=bool))
+    other = model.nearest_graph(factors.edges)
     return float(model.prior.log_bonuses(graph).sum() - model.prior.log_bonuses(other).sum())
 
 

@@ -82,8 +82,9 @@ class Likelihood:
     def loss(self, vector: Floats, shapes: bool = False) -> float:
         """Minus the log-likelihood of a row, up to a constant; with `shapes`, not just Gaussian."""
         terms = self.terms(vector)
-        precision, _, log_determinant = self._precision(terms)
-        loss = log_determinant + np.vdot(precision, self._products(terms)[1]).real / len(precision)
+        precision, _, inverted = self._precision(terms)
+        loss = sum(np.linalg.slogdet(each)[1].mean() for each in inverted)
+        loss += np.vdot(precision, self._products(terms)[1]).real / len(precision)
         loss /= 2
         loss -= np.linalg.slogdet(terms.weights[:, : self.variables])[1]
         if shapes and self._negentropy:
@@ -94,10 +95,8 @@ class Likelihood:
     def gradient(self, vector: Floats) -> Floats:
         """Of the Gaussian loss."""
         terms = self.terms(vector)
-        (precision, loadings, _), (products, spectrum) = (
-            self._precision(terms),
-            self._products(terms),
-        )
+        precision, loadings, _ = self._precision(terms)
+        products, spectrum = self._products(terms)
         result = self._through(terms, loadings, precision - precision @ spectrum @ precision)
         slopes, side_by_side = self.terms(result).weights, np.hstack(precision)
         slopes += (side_by_side @ products.reshape(-1, slopes.shape[1])).real / len(products)
@@ -160,25 +159,27 @@ class Likelihood:
         if last < len(used):  # the blur is not of that form
             moved = vector.copy()
             moved[-1] += 1e-6
-            hessian[-1] = hessian[:, -1] = (self.gradient(moved) - self.gradient(vector))[
-                used
-            ] / 1e-6
+            change = self.gradient(moved) - self.gradient(vector)
+            hessian[-1] = hessian[:, -1] = change[used] / 1e-6
         return hessian
 
-    def _precision(self, terms: Terms) -> tuple[Any, Any, float]:
-        """Of the residuals at each frequency; the loadings there; minus its mean log size."""
+    def _precision(self, terms: Terms) -> tuple[Any, Any, list[Any]]:
+        """Of the residuals at each frequency, and the loadings there.
+
+        Also the matrices that were inverted, whose determinants multiply to the covariance's.
+        """
         loadings, steady = _combined(self._delays, terms.loadings), self.within_row(terms)
         if terms.blur[0]:
             steady += self.of_errors(terms)
         if not self.lags:
             steady += loadings[0] @ loadings[0].T
-        precision, size = np.linalg.inv(steady)[None], np.linalg.slogdet(steady)[1]
+        precision, inverted = np.linalg.inv(steady)[None], [steady]
         if self.lags:  # Woodbury's identity
             filtered = precision @ loadings
             inner = np.eye(self.causes) + loadings.conj().mT @ filtered
             precision = precision - filtered @ np.linalg.inv(inner) @ filtered.conj().mT
-            size += np.linalg.slogdet(inner)[1].mean()
-        return precision, loadings, size
+            inverted.append(inner)
+        return precision, loadings, inverted
 
     def _through(self, terms: Terms, loadings: Any, doubled: Any) -> Floats:
         """The gradient of a function of the covariance, given twice its slope in that."""
