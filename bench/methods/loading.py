@@ -35,7 +35,7 @@ def load_ours(method: Method, progress: bool, every_path: bool = True) -> Loaded
     versions = {name: version(name) for name in _NUMERICAL_LIBRARIES}
     inputs = {f"library:{name}": found for name, found in versions.items()}
     own = algorithms.source_digest(Path(inspect.getfile(method.target.code)))
-    inputs["built-in"] = digest([own, wrapper_digest()])[: len(own)]
+    inputs["built-in"] = digest([own, wrapper_digest()])[: len(own)] if method.lags else own
     return replace(loaded, inputs=inputs, versions={"numpy": version("numpy"), **versions})
 
 
