@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..store.records import Results
-from .graph_scores import SURE, judge_probabilities
+from .graph_scores import SURE, judge_probabilities, without_lags
 from .scores import ordered_fits
 
 FLOOR = 0.05  # the many pairs near zero would hide any error among the rest
@@ -37,8 +37,9 @@ def calibration_table(results: Results) -> pd.DataFrame:
             continue
         sums = np.zeros((3, _BINS))
         if fit.probabilities is not None:
-            truth, above = results.data_sets[fit.key].truth, np.nextafter(FLOOR, 1)
-            chances, is_true = judge_probabilities(truth, fit.probabilities, above)
+            data_set, above = results.data_sets[fit.key], np.nextafter(FLOOR, 1)
+            given = fit.probabilities if data_set.lags_known else without_lags(fit.probabilities)
+            chances, is_true = judge_probabilities(data_set.truth, given, above)
             bins = np.minimum((chances * _BINS).astype(int), _BINS - 1)
             sums += [np.bincount(bins, weights, _BINS) for weights in (None, chances, is_true)]
         for n in ("all", str(fit.key.n)):

@@ -10,7 +10,7 @@ import gadjid
 import numpy as np
 from numpy.typing import NDArray
 
-from ..networks import Graph
+from ..networks import Graph, graph_of_arrays
 from .equivalence import Arcs, class_of_dag, class_of_pdag
 
 
@@ -22,6 +22,9 @@ class Score(NamedTuple):
     sign: int = 0  # 1 if more is better, -1 if less is, 0 if neither
     least: float = 0
     most: float = np.inf
+
+
+SURE = 0.9  # as in algorithms/checks.py, which takes too long to import for a number
 
 
 def _rate(title: str, meaning: str) -> Score:
@@ -69,12 +72,11 @@ SCORES = {
     "auprc": _rate("AUPRC", "Area under the curve of precision and recall, for the same ranking."),
     "sure_errors": Score(
         "Wrong sure edges",
-        "The share of the edges with a probability of 0.9 or more that are wrong.",
+        f"The share of the edges with a probability of {SURE} or more that are wrong.",
         -1,
         most=1,
     ),
 }
-SURE = 0.9
 # These read the values of weights or probabilities, and not only which edges there are.
 OF_VALUES = ("weight_error", "absolute_weight_error", "auroc", "auprc")
 RATES = ("recall", "precision", "f1", "skeleton_recall", "skeleton_precision", "skeleton_f1")
@@ -142,10 +144,15 @@ def _as_graph(value: Graph | NDArray[Any]) -> Graph:
 
 
 class Scorer:
-    """Scores estimates of one true graph, whose own properties are worked out once."""
+    """Scores estimates of one true graph, whose own properties are worked out once.
 
-    def __init__(self, truth: Graph, effects: bool = True, weighted: bool = True) -> None:
-        self._truth = truth
+    Unless its lags are known, an estimated edge counts once, whatever its lags.
+    """
+
+    def __init__(
+        self, truth: Graph, effects: bool = True, weighted: bool = True, lags_known: bool = True
+    ) -> None:
+        self._truth, self._lags_known = truth, lags_known
         self._effects = effects  # whether SID and AID are wanted
         self._weights, self._lagged = truth.matrix(), _lagged(truth)
         self._arcs, self._summary = self._weights != 0, truth.summary()
@@ -170,13 +177,16 @@ class Scorer:
         order: Sequence[int] | None,
         probabilities: Graph | None = None,
     ) -> dict[str, float]:
+        # An undirected edge counts once, and each of its directions as half a hit.
+        halves = undirected_edges(estimate, partly_directed)
+        if not self._lags_known:
+            estimate = without_lags(estimate)
+            probabilities = probabilities and without_lags(probabilities)
         weights, lagged = estimate.matrix(), _lagged(estimate)
         true, found = self._arcs, weights != 0
         summary = estimate.summary() if lagged else found
         skeleton = summary | summary.T
         pairs = _pairs(skeleton)
-        # An undirected edge counts once, and each of its directions as half a hit.
-        halves = found & found.T if partly_directed else np.zeros_like(found)
         undirected = _pairs(halves)
         edges = _count(found) - undirected + len(lagged)
         hits = _count(found & true) - _count(halves & true) / 2 + len(lagged.keys() & self._lagged)
@@ -212,7 +222,8 @@ class Scorer:
             scores |= {"weight_error": error / size, "absolute_weight_error": error}
         if self._cpdag is None:
             return scores
-        cpdag = class_of_pdag(found) if undirected else class_of_dag(found)
+        is_pdag = undirected and undirected == _pairs(found & found.T)
+        cpdag = class_of_pdag(found) if is_pdag else class_of_dag(found)
         # A graph that belongs to no class is compared as it stands.
         differing = _differing(self._cpdag, found if cpdag is None else cpdag)
         scores["cpdag_shd"] = _pairs(differing) + len(lagged)
@@ -232,16 +243,13 @@ class Scorer:
 
     def _areas(self, ranked: Graph, undirected: Arcs) -> tuple[float, float]:
         """AUROC and average precision over the ordered pairs, each at its strongest lag."""
-        p, edges = ranked.size, ranked.edges
+        p, edges = ranked.size, without_lags(ranked).edges
         true = _count(self._summary)
         if not 0 < true < p * (p - 1):
             return nan, nan
-        edges = edges[edges["source"] != edges["target"]]
         cells = edges["target"].astype(np.intp) * p + edges["source"]
         sizes = np.abs(edges["weight"]) / (1 + undirected.take(cells))
         order = np.argsort(-sizes)
-        if edges["lag"].any():
-            order = order[np.sort(np.unique(cells[order], return_index=True)[1])]
         # The curves have a point after each run of ties. The pairs without an edge are the last.
         ends = np.flatnonzero(np.diff(sizes[order], append=0))
         hits = np.concatenate([[0], self._summary.take(cells[order]).cumsum()[ends], [true]])
@@ -257,6 +265,27 @@ class Scorer:
         return int(distance(self._arcs.view(np.int8), estimate, _DIRECTION)[1])
 
 
+def without_lags(graph: Graph) -> Graph:
+    """The summary graph: each edge between two columns once, with its strongest lag's weight."""
+    if not graph.lags:
+        return graph
+    edges = graph.without_own_past().edges
+    edges = edges[np.argsort(-np.abs(edges["weight"]), kind="stable")]
+    cells = edges["target"].astype(np.intp) * graph.size + edges["source"]
+    cells, firsts = np.unique(cells, return_index=True)
+    targets, sources = np.divmod(cells, graph.size)
+    weights = edges["weight"][firsts]
+    return graph_of_arrays(graph.size, sources, targets, 0 * cells, weights, graph.confounded)
+
+
+def undirected_edges(estimate: Graph, partly_directed: bool) -> Arcs:
+    """Both directions of each. Only within a row can an edge be undirected."""
+    if not partly_directed:
+        return np.zeros((estimate.size, estimate.size), bool)
+    found: Arcs = estimate.matrix() != 0
+    return found & found.T
+
+
 def judge_probabilities(
     truth: Graph, probabilities: Graph, least: float
 ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
@@ -267,28 +296,24 @@ def judge_probabilities(
 
 
 def mark_edges(
-    truth: NDArray[Any], estimate: NDArray[Any], partly_directed: bool = False
+    truth: NDArray[Any], estimate: NDArray[Any], partly_directed: bool | Arcs = False
 ) -> dict[str, NDArray[np.bool_]]:
     """A p × p mask for each kind of edge; every edge is in exactly one of them.
 
-    An edge listed both ways is one undirected edge in a partly directed estimate, and otherwise
-    two directed edges, of which at least one is extra. `undirected` holds those that join the
-    right pair, in the true direction; `reversed` holds edges as they were estimated.
+    An edge listed both ways is one undirected edge where the estimate is partly directed, which a
+    mask may say of each pair, and otherwise two directed edges. `undirected` holds those that join
+    the right pair, in the true direction; `reversed` holds edges as they were estimated.
     """
     true, found = truth != 0, estimate != 0
-    both_ways = found & found.T
-    one_way = found ^ both_ways
-    backwards = one_way & true.T & ~true
-    extra = found & ~true & ~backwards
-    if partly_directed:
-        extra = (extra & one_way) | np.tril(extra & both_ways & ~true.T)
-    right = (one_way if partly_directed else found) & true
+    undirected = found & found.T & partly_directed
+    directed = found & ~undirected
+    backwards = found & ~found.T & true.T & ~true
     return {
-        "right": right,
-        "undirected": found & true & ~right,
+        "right": directed & true,
+        "undirected": undirected & true,
         "reversed": backwards,
         "missing": true & ~(found | backwards.T),
-        "extra": extra,
+        "extra": (directed & ~true & ~backwards) | np.tril(undirected & ~true & ~true.T),
     }
 
 

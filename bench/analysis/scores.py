@@ -20,7 +20,7 @@ from ..errors import InputError, unknown
 from ..networks import Graph
 from ..store.records import DataKey, DataSet, Fit, Results
 from ..workers.forking import run_tasks
-from .graph_scores import GRAPH_SCORES, SCORES, Score, Scorer
+from .graph_scores import GRAPH_SCORES, SCORES, Score, Scorer, without_lags
 
 Metric = Callable[[NDArray[np.float64], NDArray[np.float64]], float]
 
@@ -66,7 +66,8 @@ def score_table(
 
     def fill(key: DataKey, places: range) -> None:
         data_set = results.data_sets[key]
-        scorer = Scorer(data_set.truth, effects, data_set.weighted and data_set.weights_known)
+        weighted = data_set.weighted and data_set.weights_known
+        scorer = Scorer(data_set.truth, effects, weighted, data_set.lags_known)
         for place in places:
             fit, found = fits[place], {}
             if fit.graph is not None:
@@ -153,8 +154,9 @@ def _own_value(metric: Metric, data_set: DataSet, fit: Fit) -> float:
 
 def _call(metric: Metric, data_set: DataSet, fit: Fit) -> float:
     assert fit.graph is not None
+    estimate = fit.graph if data_set.lags_known else without_lags(fit.graph)
     try:
-        value = metric(data_set.truth.matrix(), fit.graph.matrix())
+        value = metric(data_set.truth.matrix(), estimate.matrix())
     except (Exception, SystemExit) as error:
         problem = f"raised {type(error).__name__}: {error}"
     else:

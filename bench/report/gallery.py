@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ..analysis.graph_scores import mark_edges, mark_lagged
+from ..analysis.equivalence import Arcs
+from ..analysis.graph_scores import mark_edges, mark_lagged, undirected_edges, without_lags
 from ..analysis.scores import first_line, ordered_fits
 from ..networks import Graph
 from ..store.records import Fit
@@ -43,8 +44,10 @@ def gallery(findings: Findings) -> dict[str, Any]:
                 outcome = "does not apply" if fit.status == "inapplicable" else "failed"
                 estimates[fit.algorithm] = {"failure": f"{outcome}. {first_line(fit)}"}
             else:
-                partly = results.methods[fit.algorithm].partly_directed
-                estimates[fit.algorithm] = _marks(truth, fit.graph.reordered(order), partly)
+                estimate, method = fit.graph.reordered(order), results.methods[fit.algorithm]
+                undirected = undirected_edges(estimate, method.partly_directed)
+                estimate = estimate if data_set.lags_known else without_lags(estimate)
+                estimates[fit.algorithm] = _marks(truth, estimate, undirected)
         labelled = [(text, estimates[m]) for m, text in findings.labels.items() if m in estimates]
         about = {"network": network_title(key.network), "data": key.data, "n": str(key.n)}
         graphs = {"picture": index, "pairs": _pairs(truth), "estimates": labelled}
@@ -60,20 +63,19 @@ def gallery(findings: Findings) -> dict[str, Any]:
     return {"pictures": pictures, "settings": shown, "strokes": strokes, "kinds": keys}
 
 
-def _marks(truth: Graph, estimate: Graph, partly_directed: bool) -> dict[str, Any]:
+def _marks(truth: Graph, estimate: Graph, undirected: Arcs) -> dict[str, Any]:
     """A letter for each true edge, in the order drawn, and the extra edges in a flat list.
 
     There each has its ends, and then 0 if it is undirected or else its lag plus 1.
     """
     true, found = truth.matrix() != 0, estimate.matrix() != 0
-    marks, lagged = mark_edges(true, found, partly_directed), mark_lagged(truth, estimate)
+    marks, lagged = mark_edges(true, found, undirected), mark_lagged(truth, estimate)
     kinds = [marks[kind][true] for kind in ("right", "undirected", "missing")]
     letters = np.select(kinds, list(".um"), "r").tolist()
     for edge in truth.edges.tolist()[len(letters) :]:
         letters.append("." if edge[:3] in lagged["right"] else "m")
     targets, sources = (ends[:_MOST_EXTRA_EDGES] for ends in np.nonzero(marks["extra"]))
-    directed = ~(found[sources, targets] & partly_directed)
-    extra = np.column_stack([sources, targets, directed]).tolist()
+    extra = np.column_stack([sources, targets, ~undirected[targets, sources]]).tolist()
     extra += [[source, target, lag + 1] for source, target, lag in sorted(lagged["extra"])]
     counts = {kind: int(mask.sum()) + len(lagged.get(kind, ())) for kind, mask in marks.items()}
     return {

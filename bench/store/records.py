@@ -34,6 +34,11 @@ class DataSet:
     digest: str = ""  # the same for the same data, in any run and on any machine
     weights_known: bool = True  # False if a simulator did not say which weights it used
 
+    @property
+    def lags_known(self) -> bool:
+        """A reference graph without lags says nothing of them. A simulation's has none."""
+        return self.weighted or bool(self.truth.without_own_past().lags)
+
 
 @dataclass(frozen=True, slots=True)
 class MethodInfo:

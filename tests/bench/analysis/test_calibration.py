@@ -1,6 +1,8 @@
 import pytest
 
+from bench import algorithms
 from bench.analysis.calibration import calibration_table
+from bench.analysis.graph_scores import SURE
 from bench.networks import Graph
 from bench.store.records import DataKey, DataSet, Fit, MethodInfo, Results
 
@@ -47,3 +49,7 @@ def test_a_probability_is_of_an_edge_at_its_lag():
     table = calibration_table(Results({}, {}, {"a": MethodInfo("a", "A")}, data_sets, fits))
     bins = table.loc[table["n"] == "all", ["probability", "share_right"]]
     assert bins.values.tolist() == [[0.25, 0], [0.75, 1]]
+
+
+def test_scores_and_discover_call_the_same_edges_sure():
+    assert SURE == algorithms.SURE
