@@ -58,7 +58,9 @@ def pictures_of(findings: Findings) -> list[Picture]:
         Picture("box", f"The spread of {score} {where}.", box_plots),
         Picture("accuracy-time", f"Accuracy against time {where}.", accuracy_against_time),
         Picture("critical-difference", f"Mean ranks {where}. 1 is best.", critical_difference),
-        Picture("reliability", f"Calibration {where}. The diagonal is best.", reliability),
+        Picture(
+            "reliability", "Calibration of edge probabilities. The diagonal is best.", reliability
+        ),
     ]
     chosen = findings.results.config.get("figure")
     if chosen and chosen not in experiments:

@@ -69,17 +69,13 @@ def _shaded(findings: Findings, blocks: list[pd.DataFrame], note: str) -> Figure
     If there is a column `score`, each of its values has a panel at each sample size.
     """
     metric, score = findings.metric, findings.kinds[findings.metric]
-    labels: list[str] = []
-    placed = []
-    for block in blocks:
-        codes, distinct = pd.factorize(block["row"])
-        placed.append(block.assign(row=codes + len(labels)))
-        labels += [shorten(name, 36) for name in distinct]
-    cells = pd.concat(placed, ignore_index=True).sort_values("n", kind="stable")
-    cells["panel"] = (cells["score"] + ", " if "score" in cells else "") + cells["n"].map(
-        "n = {}".format
-    )
-    names = [name for name in findings.labels if name in set(cells["algorithm"])]
+    cells = _placed(findings, blocks)
+    lines = cells.drop_duplicates("line").sort_values("line")
+    labels = [
+        shorten(f"↳ {variant}" if variant else row, 36)
+        for row, variant in zip(lines["row"], lines["variant"], strict=True)
+    ]
+    names = [name for name in findings.labels if name in set(cells["base"])]
     methods = [shorten(findings.labels[name], 40) for name in names]
     merit = (
         (score.sign * cells[metric])
@@ -87,18 +83,19 @@ def _shaded(findings: Findings, blocks: list[pd.DataFrame], note: str) -> Figure
         .where(comparable(cells, metric))
     )
     cells = cells.assign(
-        column=cells["algorithm"].map(names.index),
-        best=(merit == merit.groupby([cells["panel"], cells["row"]]).transform("max"))
+        column=cells["base"].map(names.index),
+        best=(merit == merit.groupby([cells["panel"], cells["rank"]]).transform("max"))
         & bool(score.sign),
         partial=(cells[f"{metric}_fits"] < cells["data_sets"]) & cells[metric].notna(),
     )
     margin = (cells[f"{metric}_high"] - cells[f"{metric}_low"]).median() / 2
     notes = {
         f"The median 95% interval is ±{margin:.2g}.": margin > 0,
+        "↳ marks variants of the columns' methods on the data above.": any(lines["variant"]),
         "The best of a row is in bold.": cells["best"].any(),
         "A mean in brackets lacks some of its row's data sets.": cells["partial"].any(),
         "n/a: The method does not apply.": (cells["fits"] == 0).any(),
-        "Blank: not run.": len(cells) < len(cells.drop_duplicates(["panel", "row"])) * len(names),
+        "Blank: not run.": len(cells) < len(cells.drop_duplicates(["panel", "line"])) * len(names),
         "* Some fits failed.": cells["failed"].any(),
     }
     note = " ".join([note, *(text for text, needed in notes.items() if needed)])
@@ -121,20 +118,55 @@ def _shaded(findings: Findings, blocks: list[pd.DataFrame], note: str) -> Figure
     )
     for index, (panel, (_, rows)) in enumerate(zip(axes, panels, strict=True)):
         darkness = np.full((len(labels), len(methods)), np.nan)
-        darkness[rows["row"], rows["column"]] = np.ma.filled(
+        darkness[rows["line"], rows["column"]] = np.ma.filled(
             shades(rows[metric].to_numpy()), np.nan
         )
         _fill(panel, 1 - darkness if score.sign < 0 else darkness, rows, metric, score)
-        for block in placed[1:]:
-            panel.axhline(block["row"].min(), color=ink(), linewidth=0.9)
+        for start in lines.drop_duplicates("block")["line"].iloc[1:]:
+            panel.axhline(start, color=ink(), linewidth=0.9)
         panel.set(ylim=(len(labels), 0), frame_on=False)
         places = np.arange(len(methods)) + 0.5
         panel.set_xticks(places, methods, rotation=45, ha="right", rotation_mode="anchor")
         shown = [] if index % columns else labels
         panel.set_yticks(np.arange(len(shown)) + 0.5, shown)
+        for label, variant in zip(panel.get_yticklabels(), lines["variant"], strict=False):
+            label.set(style="italic" if variant else "normal", alpha=0.7 if variant else 1)
         panel.tick_params(length=0)
         panel.grid(False)
     return figure
+
+
+def _placed(findings: Findings, blocks: list[pd.DataFrame]) -> pd.DataFrame:
+    """The cells, each with its `panel`, its `line`, and the method whose column it is in, `base`.
+
+    A variant that few data models have stands in its base's column, on a line under its row.
+    """
+    cells = pd.concat([rows.assign(block=k) for k, rows in enumerate(blocks)], ignore_index=True)
+    cells["rank"] = cells.groupby(["block", "row"], sort=False).ngroup()
+    bases = _bases_of_rare_variants(findings, cells)
+    cells = cells[(cells["fits"] > 0) | ~cells["algorithm"].isin(bases)]
+    additions = {
+        name: findings.labels[name].removeprefix(f"{findings.labels[base]}, ")
+        for name, base in bases.items()
+    }
+    cells = cells.assign(
+        base=[bases.get(name, name) for name in cells["algorithm"]],
+        variant=[additions.get(name, "") for name in cells["algorithm"]],
+        panel=(cells["score"] + ", " if "score" in cells else "") + cells["n"].map("n = {}".format),
+    )
+    cells["line"] = cells.groupby(["rank", "variant"]).ngroup()
+    return cells.sort_values("n", kind="stable")
+
+
+def _bases_of_rare_variants(findings: Findings, cells: pd.DataFrame) -> dict[str, str]:
+    """For each method that ran on at most half of the data models of the one it is based on."""
+    models = cells[cells["fits"] > 0].groupby("algorithm")["data"].nunique().to_dict()
+    bases = {
+        name: base
+        for name, method in findings.results.methods.items()
+        if (base := method.base) and 0 < 2 * models.get(name, 0) <= models.get(base, 0)
+    }
+    return {name: base for name, base in bases.items() if base not in bases}
 
 
 def _fill(
@@ -144,7 +176,7 @@ def _fill(
         darkness, cmap="Blues", vmin=0, vmax=1, edgecolors=panel.get_facecolor(), linewidth=0.6
     )
     for cell in rows.to_dict("records"):
-        row, column, value = cell["row"], cell["column"], cell[metric]
+        row, column, value = cell["line"], cell["column"], cell[metric]
         text = (
             f"{value:.2f}".removeprefix("0")
             if score.most == 1
@@ -159,6 +191,7 @@ def _fill(
             ha="center",
             va="center",
             size="x-small" if cell["partial"] or len(text) > 4 else "small",
+            alpha=1 if cell["fits"] else 0.35,
             weight="bold" if cell["best"] else None,
             color=ink() if np.isnan(value) else "white" if darkness[row, column] > 0.6 else "black",
         )

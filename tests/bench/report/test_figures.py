@@ -269,3 +269,34 @@ def test_no_figure_is_drawn_again_as_robustness(figure):
     results = sweep(lambda *_: 0.5, networks=["x"], sizes=[50], models=["a", "b"], figure=figure)
     names = [picture.name for picture in pictures_of(Findings(results))]
     assert (names[0], "robustness" in names) == (figure, figure == "field")
+
+
+def test_a_rare_variant_stands_under_its_row_in_the_column_of_its_base():
+    def quality(method, key):
+        if method == "clean":
+            return 1.0 if key.data == "typos" else "inapplicable"
+        return "error"
+
+    variants = [MethodInfo("clean", "A, cleaned", base="a"), MethodInfo("c", "A, C", base="a")]
+    results = sweep(quality, [B, A, *variants], ["x"], [50], ["paper", "typos", "skew"], 1)
+    (panel,) = draw(Findings(results), "robustness").axes
+    assert texts(panel.get_xticklabels()) == ["B", "A", "A, C"]
+    assert texts(panel.get_yticklabels()) == ["paper", "typos", "↳ cleaned", "skew"]
+    cells = {tuple(map(int, text.get_position())): text for text in panel.texts}
+    assert len(cells) == 10 and texts([cells[1, 1], cells[1, 2]]) == [".00*", "1.00"]
+    assert [place for place in cells if place[1] in (1, 2) and is_bold(cells[place])] == [(1, 2)]
+
+
+def is_bold(text):
+    return text.get_weight() == "bold"
+
+
+@pytest.mark.parametrize("methods", [[A], [A, B]])
+def test_reliability_covers_every_data_model(methods):
+    models = [f"model {k}" for k in range(10)]
+    results = sweep(lambda _, key: float(key.data != models[1]), methods, ["x"], [50], models, 2)
+    fits = [replace(fit, probabilities=fit.graph) for fit in results.fits]
+    panels = draw(Findings(replace(results, fits=fits)), "reliability").axes
+    assert list(map(title_of, panels)) == models
+    shares = [[set(curve.get_ydata()) for curve in panel.lines[1:]] for panel in panels[:2]]
+    assert shares == [[{1}] * len(methods), [{0}] * len(methods)]
