@@ -49,8 +49,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         # imported and again at the exit, would take a third of a small run's time.
         gc.set_threshold(30_000)
         atexit.register(gc.freeze)
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, TextIOWrapper):  # Windows gives a file or a pipe its code page
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         args = _parse(list(sys.argv[1:] if argv is None else argv))
         if args.command in ("run", "plot", "check"):

@@ -5,7 +5,6 @@ import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Sequence
-from io import StringIO
 from itertools import groupby
 
 from ..errors import InputError
@@ -51,6 +50,5 @@ def _figures(structure: Structure) -> tuple[str, ...]:
 
 def _print_edges(structure: Structure) -> None:
     rows = [("source", "target"), *edge_rows(structure.nodes, structure.arcs)]
-    text = StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_text, row) for row in rows)
-    sys.stdout.buffer.write(text.getvalue().encode())  # UTF-8 in any locale, so no name is lost
+    cells = (map(spreadsheet_text, row) for row in rows)
+    csv.writer(sys.stdout, lineterminator="\n").writerows(cells)

@@ -50,6 +50,15 @@ def test_help_loads_no_library(project):
     assert "numpy" not in imports
 
 
+def test_redirected_output_is_utf_8_whatever_the_code_page(project, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")  # as Windows has it
+    project.write("温度.csv", "source,target\nα,温\n")
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8"}
+    for name, expected in ("温度.csv", "α,温"), ("無.csv", "無.csv"):
+        run = project.start("-m", "bench", "networks", name, "--edges", **pipes)
+        assert expected in run.communicate()[0]
+
+
 def test_the_version_is_the_same_everywhere(project, capsys):
     with pytest.raises(SystemExit):
         project.command("--version")
