@@ -48,6 +48,7 @@ class Published(NamedTuple):
 
     outcomes: dict[str, str]  # by reading
     conclusion: str
+    holds_under: str  # which readings, if it is some and not others
 
     @property
     def prevailing(self) -> str:
@@ -58,8 +59,7 @@ class Published(NamedTuple):
     @property
     def where(self) -> str:
         """A sentence, if it holds under some readings and not under others."""
-        readings = self.conclusion.partition(": ")[2]
-        return readings and f"It holds under {readings}"
+        return self.holds_under and f"It holds under {self.holds_under}."
 
     @property
     def tally(self) -> str:
@@ -108,7 +108,11 @@ class ReadingVerdict(Verdict):
 def judge_readings(scores: pd.DataFrame, config: Mapping[str, Any]) -> list[ReadingVerdict]:
     """Five verdicts for each reading that a sweep tests; if it tests none, what it lacks."""
     published = {
-        claim: Published(dict(zip(rows["reading"], rows["verdict"], strict=True)), conclusion(rows))
+        claim: Published(
+            dict(zip(rows["reading"], rows["verdict"], strict=True)),
+            conclusion(rows),
+            _holds_under(rows),
+        )
         for claim, rows in pd.read_csv(PUBLISHED / "readings" / "verdicts.csv").groupby("claim")
     }
     names = scores["algorithm"].unique().tolist()
@@ -133,12 +137,20 @@ def conclusion(verdicts: pd.DataFrame) -> str:
     if not holds.any():
         failing = (verdicts["verdict"] == "fails").sum()
         return f"it holds under none of the {total} readings, and fails under {failing}."
+    return f"it holds under {holds.sum()} of the {total} readings: {_holds_under(verdicts)}."
+
+
+def _holds_under(verdicts: pd.DataFrame) -> str:
+    """As in 'those with raw data'. Empty if the claim holds under all readings, or under none."""
+    holds = verdicts["verdict"] == "holds"
+    if holds.nunique() == 1:
+        return ""
     ways = [
         f"{lead}{'those' if wanted.sum() > 1 else 'the one'} with "
         + ", or with ".join(_conditions(verdicts, wanted))
         for lead, wanted in (("", holds), ("all but ", ~holds))
     ]
-    return f"it holds under {holds.sum()} of the {total} readings: {min(ways, key=len)}."
+    return min(ways, key=len)
 
 
 def _conditions(verdicts: pd.DataFrame, wanted: "pd.Series[bool]") -> Iterator[str]:

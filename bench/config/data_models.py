@@ -12,6 +12,7 @@ from .schema import Config
 Settings = dict[str, Any]  # the fields of a DataModel, and `simulator` if there is one
 
 _PAPER = asdict(DataModel())
+_JOINT = "; "  # in a label, before each setting that the key `data` has changed
 
 
 def data_models(config: Config) -> dict[str, Settings]:
@@ -29,11 +30,16 @@ def data_models(config: Config) -> dict[str, Settings]:
             changes = [
                 f"{key}={_text(model.get(key))}" for key in axes if model.get(key) != base.get(key)
             ]
-            label = "; ".join(changes if name == "paper" and changes else [str(name), *changes])
+            label = _JOINT.join(changes if name == "paper" and changes else [str(name), *changes])
             if label in models:
                 raise InputError(f"The data model '{label}' is in the sweep more than once.")
             models[label] = model
     return models
+
+
+def model_name(label: str) -> str:
+    """The name under `data_models` that a label starts with."""
+    return label.partition(_JOINT)[0]
 
 
 def data_model(settings: Mapping[str, Any]) -> DataModel:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import InputError, unknown
+from .data_models import model_name
 from .schema import checked
 
 LISTS = ("networks", "sample_sizes", "algorithms")
@@ -73,7 +74,7 @@ class Protocols:
 
     def having(self, network: str, data: str, n: int, algorithm: str | None = None) -> list[str]:
         """The names of those with this setting. What none of them lists belongs to them all."""
-        values = network, data.split("; ")[0], n, algorithm
+        values = network, model_name(data), n, algorithm
         return [
             name
             for name, parts in self._parts.items()

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from .. import __version__
 from ..analysis.scores import column_of
 from ..config.conf_files import find_target
-from ..config.data_models import data_models
+from ..config.data_models import data_models, model_name
 from ..config.method_settings import Catalogue
 from ..config.protocols import Protocols
 from ..config.request import Request, compose_config
@@ -127,7 +127,7 @@ def places(
 ) -> Iterator[tuple[str, DataKey, str | None]]:
     """Each method with each data set that it is given, and why it does not apply there, if so."""
     for key in sampler.data_keys():
-        nodes = sampler.sources[key.network].nodes
+        nodes, names = sampler.sources[key.network].nodes, {key.data, model_name(key.data)}
         for name, method in methods.items():
             settings, reason = method.settings, None
             too_late = key.repetition >= (settings.repetitions or sampler.repetitions)
@@ -135,9 +135,7 @@ def places(
                 continue
             if not sampler.protocols.allow(*key[:3], name):
                 continue
-            if settings.only_data and not {key.data, key.data.split("; ")[0]} & {
-                *settings.only_data
-            }:
+            if settings.only_data and names.isdisjoint(settings.only_data):
                 reason = f"It is meant only for the data: {', '.join(settings.only_data)}."
             elif settings.needs_more_rows and key.n <= nodes:
                 reason = "It needs more rows than variables."
