@@ -17,7 +17,7 @@ import yaml
 from bench.analysis import error_ratios, judge_claims, shared_scores, summarise
 from bench.analysis.graph_scores import SCORES
 from bench.analysis.paired import interval_text
-from bench.analysis.readings import FACTORS, conclusion, judge_readings
+from bench.analysis.readings import FACTORS, judge_readings
 from bench.analysis.scores import FAILED
 from bench.config.conf_files import PUBLISHED
 from bench.networks import load, load_table
@@ -95,31 +95,13 @@ def listed(items: Sequence[object]) -> str:
 
 
 @table
-def headline() -> str:
-    return markdown(with_names(by_size(scores("extended")), scores("extended")))
-
-
-@table
 def verdicts() -> str:
-    """Claims by readings. A cell has a mark for each way to prune the baselines."""
+    """Each claim, and under how many readings it holds."""
     rows = pd.read_csv(PUBLISHED / "readings" / "verdicts.csv")
-    equal = rows["noise_scales"].eq("equal").map({True: "Equal", False: "Unequal"})
-    marked = rows.assign(
-        column=equal + " noise scales, " + rows["scaling"],
-        mark=rows["verdict"].map({"holds": "✓", "fails": "✗", "inconclusive": "?"}),
-    )
-    claims = [
-        {
-            "The paper's claim": f"{claim}. {of_claim['statement'].iloc[0]}",
-            **of_claim.groupby("column", sort=False)["mark"].agg("&nbsp;".join),
-            "Conclusion": "I" + conclusion(of_claim)[1:],
-        }
-        for claim, of_claim in marked.groupby("claim")
-    ]
-    return markdown(pd.DataFrame(claims), "---") + (
-        "\n\n✓ holds, ✗ fails, ? inconclusive. The three marks in a cell are for baselines pruned "
-        "by the lasso, pruned by Wald\ntests, and unpruned. The first mark in a row is the default "
-        "reading, which `python -m bench run` runs."
+    return "\n".join(
+        f"{claim}. {statement} This holds under "
+        f"**{outcomes.eq('holds').sum()} of {len(outcomes)}** readings."
+        for (claim, statement), outcomes in rows.groupby(["claim", "statement"])["verdict"]
     )
 
 
