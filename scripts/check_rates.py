@@ -1,4 +1,4 @@
-"""The figures that docs/discover.md states, as Markdown tables. Name parts to run only those.
+"""How often `discover` and its checks are right, as Markdown tables. Name parts to run only those.
 
 Every data set goes through `discover` with its defaults, as a user's table would.
 """
