@@ -58,7 +58,7 @@ def test_published_numbers_are_printed_beside_ours_with_their_sources(project):
     assert lines[2].startswith("S2") and f"{f1.median():.3f}" in lines[2]
     assert lines[3].split() == ["Theirs,", "as", "published", "[1]", "–", "0.50"]
     assert "[1] Table 1. [2] Figure 2. Reconstructed from a sketch." in " ".join(out.split())
-    assert "&lt;b&gt;Other, as published" in Path("out/report.html").read_text("utf-8")
+    assert Path("out/report.html").read_text("utf-8").count("&lt;b&gt;Other, as published") == 1
     assert "Theirs" in Path("out/tables/protocols.tex").read_text("utf-8")
 
     beside = project.sweep("own", beside="out", networks=["asia", "cancer"], sample_sizes=[50, 70])
