@@ -46,7 +46,7 @@ _PROBES = 100
 # Tables of means have these columns beside their scores.
 _RESERVED = (
     *("settings", "repetitions", "fits", "failed", "inapplicable", "data_sets"),
-    *("x", "panel", "series", "row", "column", "best", "partial"),
+    *("x", "panel", "series"),
 )
 
 

@@ -113,16 +113,17 @@ def summarise(
     rests_on = total(counts)
     for name in metrics:
         score = (SCORES | COUNTS).get(name, UNBOUNDED)
-        columns |= {
-            name: mean[name],
-            f"{name}_low": low[name].clip(lower=score.least),
-            f"{name}_high": high[name].clip(upper=score.most),
-            f"{name}_fits": rests_on[name],
-        }
+        ends = low[name].clip(lower=score.least), high[name].clip(upper=score.most)
+        columns.update(zip(score_columns(name), (mean[name], *ends, rests_on[name]), strict=True))
     about = table.loc[~pool.duplicated(), [*dict.fromkeys([*kept, "told"])]]
     return pd.concat(
         [about.reset_index(drop=True), pd.DataFrame(columns).reset_index(drop=True)], axis=1
     )
+
+
+def score_columns(metric: str) -> list[str]:
+    """In a summary: its mean, the ends of its interval, and the number of fits that have it."""
+    return [metric + end for end in ("", "_low", "_high", "_fits")]
 
 
 def _below_median(values: "pd.Series[float]") -> float:

@@ -9,8 +9,9 @@ import pandas as pd
 
 from ..analysis import summarise
 from ..analysis.comparisons import describe_rows
-from ..analysis.graph_scores import Score
+from ..analysis.graph_scores import SCORES, Score
 from ..analysis.paired import interval_text
+from ..analysis.summary import score_columns
 from .axes import along, in_order, params_text, value_text
 from .findings import Findings, network_title, networks_text, pooled_text
 
@@ -174,11 +175,11 @@ def _cell(row: dict[Any, Any], metric: str, score: Score, decimals: int) -> Cell
     )
 
 
-def comparable(summary: pd.DataFrame, metric: str) -> "pd.Series[bool]":
+def comparable(summary: pd.DataFrame, score: Score, column: str) -> "pd.Series[bool]":
     """The rows that may be called best: told nothing, and with the score on every data set."""
-    whole = (summary[f"{metric}_fits"] == summary["data_sets"]) & (summary["told"] == "")
+    whole = (summary[f"{column}_fits"] == summary["data_sets"]) & (summary["told"] == "")
     whole &= summary["fits"] > 0
-    return whole & (summary["failed"] == 0) if metric == "seconds" else whole
+    return whole & (summary["failed"] == 0) if score == SCORES["seconds"] else whole
 
 
 def _per_size(findings: Findings, summary: pd.DataFrame) -> list[_Column]:
@@ -241,17 +242,11 @@ def _laid_out(
 
 
 def _column(metric: str, score: Score, summary: pd.DataFrame, largest: float) -> dict[str, Cell]:
-    wanted = [
-        "algorithm",
-        "fits",
-        "data_sets",
-        *(metric + end for end in ("", "_low", "_high", "_fits")),
-    ]
-    rows = summary[wanted].to_dict("records")
+    rows = summary[["algorithm", "fits", "data_sets", *score_columns(metric)]].to_dict("records")
     cells = [_cell(row, metric, score, decimals_for(metric, score, largest)) for row in rows]
     merits = {
         index: score.sign * float(cells[index].text)
-        for index, may in enumerate(comparable(summary, metric))
+        for index, may in enumerate(comparable(summary, score, metric))
         if may and score.sign
     }
     best = max(merits.values(), default=0)

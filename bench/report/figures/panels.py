@@ -14,6 +14,7 @@ from matplotlib.ticker import FormatStrFormatter, LogLocator, MaxNLocator, NullL
 from numpy.typing import ArrayLike, NDArray
 
 from ...analysis.graph_scores import SCORES, Score
+from ...analysis.summary import score_columns
 from ..axes import Along, in_order, value_text
 from ..findings import Findings
 from .canvas import WIDTH, Style, ink, set_off_label, sheet, shorten, style, text_width
@@ -213,7 +214,7 @@ def _whole(rows: pd.DataFrame, metric: str, x: str) -> NDArray[np.bool_]:
 
 def _values(rows: pd.DataFrame, metric: str) -> NDArray[np.float64]:
     """Columns of mean, low and high."""
-    values = np.column_stack([rows[metric + end] for end in ("", "_low", "_high")])
+    values = rows[score_columns(metric)[:3]].to_numpy(float, copy=True)
     if metric == "seconds":  # zero has no place on a logarithmic axis
         values[:, 1] = np.maximum(values[:, 1], values[:, 0] / 10)
         values = np.maximum(values, 1e-6)

@@ -8,11 +8,11 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from ...analysis.graph_scores import Score
+from ...analysis.summary import score_columns
 from ..findings import Findings, network_title
 from ..means import comparable
 from .canvas import WIDTH, ink, sheet, shorten, text_width
 
-_PARTS = ("", "_low", "_high", "_fits")  # of the names of a score's columns in a summary
 _SLANT = 0.72  # of a label's length, across and down, at 45 degrees
 _NARROWEST = 0.27  # inches for a cell
 _WIDEST = 8.3  # inches for panels side by side
@@ -20,11 +20,11 @@ _WIDEST = 8.3  # inches for panels side by side
 
 def robustness(findings: Findings) -> Figure:
     """A row for each data model, then one for each network, since graphs differ in density."""
-    blocks = [_by_model(findings)]
+    blocks = [_by_model(findings, findings.metric)]
     note = f"Mean {findings.title} over the networks."
     first = findings.of_model(findings.summary)
     if first["network"].nunique() > 1:
-        blocks.append(first.assign(row=first["network"].map(network_title)))
+        blocks.append(_block(first, findings.metric, first["network"].map(network_title)))
         note += f" Below the line, each network{findings.model_suffix()}."
     return _shaded(findings, blocks, note)
 
@@ -40,16 +40,16 @@ def hidden(findings: Findings) -> Figure:
 
 def _beside(findings: Findings, other: str, meaning: str) -> Figure:
     """A row for each data model, with a panel of another score wherever one shading fits both."""
-    rows, metric = _by_model(findings), findings.metric
+    rows, metric = _by_model(findings, findings.metric), findings.metric
     if metric == other or findings.kinds[metric].most != 1:
         return _shaded(findings, [rows], f"Mean {findings.title} over the networks.")
-    second = rows.assign(**{metric + end: rows[other + end] for end in _PARTS})
+    second = _by_model(findings, other)
     both = [rows.assign(score=findings.title), second.assign(score=findings.kinds[other].title)]
     return _shaded(findings, [pd.concat(both)], f"Means over the networks. {meaning}")
 
 
-def _by_model(findings: Findings) -> pd.DataFrame:
-    rows = findings.by_n.assign(row=findings.by_n["data"])
+def _by_model(findings: Findings, metric: str) -> pd.DataFrame:
+    rows = _block(findings.by_n, metric, findings.by_n["data"])
     return rows.sort_values("data", key=lambda s: s.map(findings.models.index), kind="stable")
 
 
@@ -57,19 +57,26 @@ def real(findings: Findings) -> Figure:
     """A row for each table, then their mean."""
     model = next((name for name in findings.models if name in findings.real), None)
     tables = findings.of_model(findings.summary, model)
-    blocks = [tables.assign(row=tables["network"].map(network_title))]
+    blocks = [_block(tables, findings.metric, tables["network"].map(network_title))]
     if tables["network"].nunique() > 1:
-        blocks.append(findings.of_model(findings.by_n, model).assign(row="Mean of the above"))
+        means = findings.of_model(findings.by_n, model)
+        blocks.append(_block(means, findings.metric, "Mean of the above"))
     return _shaded(findings, blocks, f"Mean {findings.title}{findings.model_suffix(model)}.")
 
 
+def _block(summary: pd.DataFrame, metric: str, row: "pd.Series[str] | str") -> pd.DataFrame:
+    """The score is renamed `mean`, as a user's may have the name of any column that is added."""
+    means = summary[score_columns(metric)].set_axis(score_columns("mean"), axis=1)
+    about = summary[["algorithm", "data", "n", "told", "fits", "failed", "data_sets"]]
+    return pd.concat([about, means], axis=1).assign(row=row)
+
+
 def _shaded(findings: Findings, blocks: list[pd.DataFrame], note: str) -> Figure:
-    """Each block is a summary whose column `row` names its rows. A line parts the blocks.
+    """In each block, the column `row` names the rows of the figure. A line parts the blocks.
 
     If there is a column `score`, each of its values has a panel at each sample size.
     """
-    metric, score = findings.metric, findings.kinds[findings.metric]
-    cells = _placed(findings, blocks)
+    score, cells = findings.kinds[findings.metric], _placed(findings, blocks)
     lines = cells.drop_duplicates("line").sort_values("line")
     labels = [
         shorten(f"↳ {variant}" if variant else row, 36)
@@ -78,17 +85,17 @@ def _shaded(findings: Findings, blocks: list[pd.DataFrame], note: str) -> Figure
     names = [name for name in findings.labels if name in set(cells["base"])]
     methods = [shorten(findings.labels[name], 40) for name in names]
     merit = (
-        (score.sign * cells[metric])
+        (score.sign * cells["mean"])
         .round(2 if score.most == 1 else 9)
-        .where(comparable(cells, metric))
+        .where(comparable(cells, score, "mean"))
     )
     cells = cells.assign(
         column=cells["base"].map(names.index),
         best=(merit == merit.groupby([cells["panel"], cells["rank"]]).transform("max"))
         & bool(score.sign),
-        partial=(cells[f"{metric}_fits"] < cells["data_sets"]) & cells[metric].notna(),
+        partial=(cells["mean_fits"] < cells["data_sets"]) & cells["mean"].notna(),
     )
-    margin = (cells[f"{metric}_high"] - cells[f"{metric}_low"]).median() / 2
+    margin = (cells["mean_high"] - cells["mean_low"]).median() / 2
     notes = {
         f"The median 95% interval is ±{margin:.2g}.": margin > 0,
         "↳ marks variants of the columns' methods on the data above.": any(lines["variant"]),
@@ -114,14 +121,14 @@ def _shaded(findings: Findings, blocks: list[pd.DataFrame], note: str) -> Figure
         width=max(WIDTH, left + columns * across),
     )
     shades = (
-        Normalize(0, 1) if score.most == 1 else Normalize(cells[metric].min(), cells[metric].max())
+        Normalize(0, 1) if score.most == 1 else Normalize(cells["mean"].min(), cells["mean"].max())
     )
     for index, (panel, (_, rows)) in enumerate(zip(axes, panels, strict=True)):
         darkness = np.full((len(labels), len(methods)), np.nan)
         darkness[rows["line"], rows["column"]] = np.ma.filled(
-            shades(rows[metric].to_numpy()), np.nan
+            shades(rows["mean"].to_numpy()), np.nan
         )
-        _fill(panel, 1 - darkness if score.sign < 0 else darkness, rows, metric, score)
+        _fill(panel, 1 - darkness if score.sign < 0 else darkness, rows, score)
         for start in lines.drop_duplicates("block")["line"].iloc[1:]:
             panel.axhline(start, color=ink(), linewidth=0.9)
         panel.set(ylim=(len(labels), 0), frame_on=False)
@@ -169,14 +176,12 @@ def _bases_of_rare_variants(findings: Findings, cells: pd.DataFrame) -> dict[str
     return {name: base for name, base in bases.items() if base not in bases}
 
 
-def _fill(
-    panel: Axes, darkness: NDArray[np.float64], rows: pd.DataFrame, metric: str, score: Score
-) -> None:
+def _fill(panel: Axes, darkness: NDArray[np.float64], rows: pd.DataFrame, score: Score) -> None:
     panel.pcolormesh(
         darkness, cmap="Blues", vmin=0, vmax=1, edgecolors=panel.get_facecolor(), linewidth=0.6
     )
     for cell in rows.to_dict("records"):
-        row, column, value = cell["line"], cell["column"], cell[metric]
+        row, column, value = cell["line"], cell["column"], cell["mean"]
         text = (
             f"{value:.2f}".removeprefix("0")
             if score.most == 1

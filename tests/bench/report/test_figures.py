@@ -300,3 +300,14 @@ def test_reliability_covers_every_data_model(methods):
     assert list(map(title_of, panels)) == models
     shares = [[set(curve.get_ydata()) for curve in panel.lines[1:]] for panel in panels[:2]]
     assert shares == [[{1}] * len(methods), [{0}] * len(methods)]
+
+
+@pytest.mark.parametrize("name", ["score", "rank", "mean"])
+def test_a_users_score_may_have_any_name_in_a_shaded_table(name):
+    def seven(truth, estimate):
+        return 7
+
+    seven.__name__ = name
+    results = sweep(lambda *_: 0.5, [A], ["x"], [50], ["paper", "typos"], 1)
+    (panel,) = draw(Findings(results, view=View(seven)), "robustness").axes
+    assert (title_of(panel), texts(panel.texts)) == ("n = 50", ["7", "7"])
