@@ -48,7 +48,7 @@ class Request:
 
     @property
     def conf(self) -> Path | None:
-        return Path(self.config_dir) if self.config_dir else None
+        return Path(self.config_dir).expanduser() if self.config_dir else None
 
     @property
     def near(self) -> Path | None:

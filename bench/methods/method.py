@@ -325,7 +325,7 @@ def resolve_method(
         method = _built_in(name_or_target)
         method = replace(method, target=Target(method.target.module, method.target.name))
         return method.with_params(overrides or {}, method.name, method.settings.label)
-    catalogue = Catalogue(Path(config_dir) if config_dir else None)
+    catalogue = Catalogue(Path(config_dir).expanduser() if config_dir else None)
     name = catalogue.add(name_or_target)
     catalogue.inline = {name: {"params": dict(overrides)}} if overrides else {}
     return load_method(name, catalogue)

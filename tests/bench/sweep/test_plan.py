@@ -3,7 +3,9 @@ from collections import Counter
 
 import pytest
 
+from bench.config.method_settings import Catalogue
 from bench.config.request import Request
+from bench.methods.method import resolve_method
 from bench.networks import PAPER_NETWORKS
 from bench.sweep.plan import make_plan, plan_data
 
@@ -149,3 +151,10 @@ def test_a_config_file_is_never_silently_ignored(project, file, text, message):
     project.write(file, text)
     with pytest.raises(ValueError, match=message):
         plan(config_dir="conf")
+
+
+def test_a_config_folder_may_start_from_the_home_folder(project, monkeypatch):
+    monkeypatch.setenv("HOME", str(project.folder))
+    project.write("conf/algorithm/own.yaml", "target: mine.py:by_variance\nlabel: Own")
+    assert Catalogue(Request(config_dir="~/conf").conf).settings("own").label == "Own"
+    assert resolve_method("own", "~/conf").label == "Own"
