@@ -10,6 +10,7 @@ import pandas as pd
 
 from .analysis.scores import FAILED, score_table
 from .config.conf_files import PUBLISHED, Undefined
+from .config.data_models import PAPER_DATA
 from .config.method_settings import Catalogue, runs_users_code
 from .config.request import Request
 from .errors import InputError
@@ -146,7 +147,7 @@ def _faults(name: str, fits: pd.DataFrame, tolerance: float, only_drops: bool) -
 
     changes = {}
     for (network, data, n), cell in fits.groupby(["network", "data", "n"], sort=False):
-        place = f"{network}{'' if data == 'paper' else f' ({data})'}, n = {n}"
+        place = f"{network}{'' if data == PAPER_DATA else f' ({data})'}, n = {n}"
         changes[place] = cell["f1"].mean() - cell["f1_then"].mean()
         if count := cell["newly_failed"].sum():
             cause = cell.loc[cell["newly_failed"], "error"].iloc[0]

@@ -31,7 +31,7 @@ def calibration_table(results: Results) -> pd.DataFrame:
         lambda: np.zeros((3, _BINS))
     )
     fits: Counter[tuple[str, str, str]] = Counter()
-    failed = fits.copy()
+    failed: Counter[tuple[str, str, str]] = Counter()
     for fit in ordered_fits(results) if methods else []:
         if fit.algorithm not in methods or fit.status == "inapplicable":
             continue

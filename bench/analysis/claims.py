@@ -7,10 +7,10 @@ from typing import Literal
 
 import pandas as pd
 
+from ..config.data_models import PAPER_DATA
 from ..networks import PAPER_NETWORKS
 from .claim_tests import CLAIMED_RATES, PAPER_SIZES, Evidence, Test, corrected
-from .paired import p_text
-from .scores import PAPER_DATA
+from .paired import p_text, span_text
 
 Outcome = Literal["holds", "fails", "inconclusive", "not tested"]
 
@@ -182,6 +182,4 @@ def _margins(groups: Sequence[Sequence[Test]]) -> str:
         parts.append(
             f"{tests[0].metric.replace('f1', 'F1')} {short if len(set(ps)) == 1 else listed}"
         )
-    counts = [test.data_sets for test in groups[0]]
-    span = " to ".join(map(str, sorted({min(counts), max(counts)})))
-    return f"{'; '.join(parts)}; {span} data sets."
+    return f"{'; '.join(parts)}; {span_text([test.data_sets for test in groups[0]])} data sets."

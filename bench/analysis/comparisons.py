@@ -10,7 +10,7 @@ from scipy.special import ndtr
 
 from .graph_scores import SCORES
 from .paired import LEVEL, Difference, holm, paired_test, ratio_interval
-from .scores import DATA_SET, FAILED, distinct_fits
+from .scores import DATA_SET, FAILED, distinct_fits, values_of
 
 _COLUMNS = [
     *("data", "n", "first", "second", *Difference._fields, "p_holm"),
@@ -205,11 +205,7 @@ def _applied(scores: pd.DataFrame, *columns: str) -> pd.DataFrame:
 
 def _side_by_side(table: pd.DataFrame, metric: str) -> tuple[pd.DataFrame, pd.DataFrame]:
     """The score, and 1 for a failure, by data set and method. NaN where it did not run."""
-    pair = table.assign(
-        score=table[metric].astype(float), failed=table["status"].isin(FAILED) * 1.0
-    )
-    if metric == "seconds":  # a crash would look fast
-        pair["score"] = pair["score"].mask(pair["status"] == "error")
+    pair = table.assign(score=values_of(table, metric), failed=table["status"].isin(FAILED) * 1.0)
     wide = pair.pivot(
         index=[*DATA_SET, "subsample"], columns="algorithm", values=["score", "failed"]
     )

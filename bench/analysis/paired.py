@@ -1,5 +1,6 @@
 """The paired test behind comparisons and verdicts, Holm's correction, and how both are written."""
 
+from collections.abc import Collection
 from math import inf, isnan, nan
 from typing import NamedTuple
 
@@ -80,6 +81,10 @@ def interval_text(mean: float, low: float, high: float, score: Score, decimals: 
     ):
         return f"±{margin:.{decimals}f}"
     return f"[{low:.{decimals}f}, {high:.{decimals}f}]"
+
+
+def span_text(counts: Collection[int], joint: str = " to ") -> str:
+    return joint.join(map(str, sorted({min(counts), max(counts)})))
 
 
 def p_text(p: float) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ..config.protocols import Protocol, Protocols
+from ..config.protocols import Protocol, Protocols, Published
 from .scores import SETTING
 from .summary import summarise
 
@@ -47,6 +47,6 @@ def _rows(
         yield from (_theirs(entry, score) for entry in waiting)
 
 
-def _theirs(entry: Any, score: str) -> dict[str, Any]:
+def _theirs(entry: Published, score: str) -> dict[str, Any]:
     number = {"published_method": entry.method, "published": entry.scores[score]}
     return number | {"score": score, "source": entry.source}

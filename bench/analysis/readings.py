@@ -2,16 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import combinations
 from typing import Any, ClassVar, NamedTuple
 
 import pandas as pd
 
 from ..config.conf_files import PUBLISHED
-from ..networks import DataModel
+from ..config.data_models import PAPER_DATA, PAPER_SETTINGS
 from .claims import Verdict, judge_claims
-from .scores import PAPER_DATA
 
 PAPER = 'Zeng, Hao, Cai and Xie, "A robust causal discovery algorithm based on LiNGAM"'
 RECONSTRUCTED = "S2-LiNGAM and ETPIA are reconstructions, not their authors' code."
@@ -190,10 +189,11 @@ def _readings(config: Mapping[str, Any], names: list[str]) -> Iterator[Reading]:
 
 def _open_answers(model: Mapping[str, Any]) -> tuple[str, str] | None:
     """The noise scales and the scaling, unless the model departs from what the paper states."""
-    stated = asdict(DataModel())
-    given = stated | {k: tuple(v) if isinstance(v, list) else v for k, v in model.items()}
+    given = PAPER_SETTINGS | {k: tuple(v) if isinstance(v, list) else v for k, v in model.items()}
     (low, high), scaling = given.pop("noise_scales"), given.pop("scaling")
-    if scaling not in ("raw", "standardised") or any(v != stated.get(k) for k, v in given.items()):
+    if scaling not in ("raw", "standardised") or any(
+        v != PAPER_SETTINGS.get(k) for k, v in given.items()
+    ):
         return None
     return "equal" if low == high else f"{low:g} to {high:g}", scaling
 

@@ -16,6 +16,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from ..config.data_models import REAL_DATA
 from ..errors import InputError, unknown
 from ..networks import Graph
 from ..store.records import DataKey, DataSet, Fit, Results
@@ -24,7 +25,6 @@ from .graph_scores import GRAPH_SCORES, SCORES, Score, Scorer, without_lags
 
 Metric = Callable[[NDArray[np.float64], NDArray[np.float64]], float]
 
-PAPER_DATA = "paper"
 FAILED = ("error", "timeout")
 SETTING = ("network", "data", "n")
 DATA_SET = [*DataKey._fields, "data_set"]
@@ -199,10 +199,16 @@ def told(scores: pd.DataFrame) -> "pd.Series[str]":
     return scores["told"].astype("string").fillna("")
 
 
+def values_of(scores: pd.DataFrame, metric: str) -> "pd.Series[float]":
+    """One score as it may be compared. A crash has no time, since it would look fast."""
+    values = scores[metric].astype(float)
+    return values.mask(scores["status"] == "error") if metric == "seconds" else values
+
+
 def distinct_fits(scores: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
     """These columns of a user's rows, with each fit once and what tells data sets apart.
 
-    Files of release 0.1.0 name no data set, and mark a real table only by its data model.
+    Rows that a user has put together may lack `data_set`, `told` and `subsample`.
     """
     for name in columns:
         if name not in scores:
@@ -211,9 +217,8 @@ def distinct_fits(scores: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
     wanted = dict.fromkeys([*fit, "status", "told", "subsample", "f1", *columns])
     table = scores.reindex(columns=list(wanted))
     table["data_set"] = table["data_set"].astype("string").fillna("")
-    table["subsample"] = (
-        table["subsample"].where(table["subsample"].notna(), table["data"] == "real").astype(bool)
-    )
+    subsample = table["subsample"]
+    table["subsample"] = subsample.where(subsample.notna(), table["data"] == REAL_DATA).astype(bool)
     table["told"] = told(table)
     if not (again := table.duplicated(fit).to_numpy()).any():
         return table.reset_index(drop=True)

@@ -7,9 +7,9 @@ import pandas as pd
 from scipy.special import bdtr, stdtrit
 
 from .graph_scores import SCORES, Score
-from .scores import COLUMNS, COUNTS, DATA_SET, FAILED, SETTING, distinct_fits
+from .scores import COLUMNS, COUNTS, DATA_SET, FAILED, SETTING, distinct_fits, values_of
 
-UNBOUNDED = Score("", least=-np.inf)
+_UNBOUNDED = Score("", least=-np.inf)
 
 
 def summarise(
@@ -65,11 +65,12 @@ def summarise(
     table = distinct_fits(scores, [*by, *metrics])
     kept = [*by, "algorithm"]
     ran, failed = table["status"] != "inapplicable", table["status"].isin(FAILED)
-    values = table[metrics].astype(float).where(ran, axis=0)
+    values = pd.DataFrame(
+        {name: values_of(table, name).where(ran) for name in metrics}, table.index
+    )
     # Leaving out a failed fit that lacks a score could only flatter, so there is then no mean.
     spoilt = values.isna().where(failed, False, axis=0)
-    if "seconds" in metrics:  # a crash would look fast
-        values["seconds"] = values["seconds"].mask(table["status"] == "error")
+    if "seconds" in metrics:  # a time is that of the fits that did not crash
         spoilt["seconds"] = False
 
     def numbered(rows: pd.DataFrame, columns: Sequence[str]) -> "pd.Series[int]":
@@ -112,7 +113,7 @@ def summarise(
     }
     rests_on = total(counts)
     for name in metrics:
-        score = (SCORES | COUNTS).get(name, UNBOUNDED)
+        score = (SCORES | COUNTS).get(name, _UNBOUNDED)
         ends = low[name].clip(lower=score.least), high[name].clip(upper=score.most)
         columns.update(zip(score_columns(name), (mean[name], *ends, rests_on[name]), strict=True))
     about = table.loc[~pool.duplicated(), [*dict.fromkeys([*kept, "told"])]]

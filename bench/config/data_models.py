@@ -11,7 +11,8 @@ from .schema import Config
 
 Settings = dict[str, Any]  # the fields of a DataModel, and `simulator` if there is one
 
-_PAPER = asdict(DataModel())
+PAPER_DATA, REAL_DATA = "paper", "real"  # the labels of the default model and of a real table
+PAPER_SETTINGS = asdict(DataModel())
 _JOINT = "; "  # in a label, before each setting that the key `data` has changed
 
 
@@ -19,18 +20,20 @@ def data_models(config: Config) -> dict[str, Settings]:
     """By label, with every setting checked and filled in."""
     axes = {key: _choices(key, config.data[key]) for key in sorted(config.data)}
     models: dict[str, Settings] = {}
-    for name, settings in (config.data_models or {"paper": {}}).items():
+    for name, settings in (config.data_models or {PAPER_DATA: {}}).items():
         if not isinstance(settings := settings or {}, Mapping):
             raise InputError(f"data_models.{name} must hold settings, such as {{noise: uniform}}.")
         base = _filled_in(settings)
-        if name == "paper" and base != _PAPER:
+        if name == PAPER_DATA and base != PAPER_SETTINGS:
             raise InputError("The label 'paper' is kept for the paper's data model.")
         for values in product(*axes.values()):
             model = _filled_in({**settings, **dict(zip(axes, values, strict=True))})
             changes = [
                 f"{key}={_text(model.get(key))}" for key in axes if model.get(key) != base.get(key)
             ]
-            label = _JOINT.join(changes if name == "paper" and changes else [str(name), *changes])
+            label = _JOINT.join(
+                changes if name == PAPER_DATA and changes else [str(name), *changes]
+            )
             if label in models:
                 raise InputError(f"The data model '{label}' is in the sweep more than once.")
             models[label] = model
@@ -47,13 +50,13 @@ def data_model(settings: Mapping[str, Any]) -> DataModel:
 
 
 def _filled_in(settings: Mapping[str, Any]) -> Settings:
-    for key in settings.keys() - {*_PAPER, "simulator"}:
-        raise unknown("data setting", str(key), [*_PAPER, "simulator"])
+    for key in settings.keys() - {*PAPER_SETTINGS, "simulator"}:
+        raise unknown("data setting", str(key), [*PAPER_SETTINGS, "simulator"])
     model = asdict(data_model(settings))
     if not (simulator := settings.get("simulator")):
         return model
     for key in model:
-        if key != "weights" and model[key] != _PAPER[key]:
+        if key != "weights" and model[key] != PAPER_SETTINGS[key]:
             raise InputError(f"{simulator} makes the data itself, so {key} would have no effect.")
     return model | {"simulator": str(simulator)}
 
@@ -63,7 +66,7 @@ def _choices(key: str, value: Any) -> list[Any]:
         raise InputError(f"data.{key} is an empty list.")
     if not isinstance(value, list):
         return [value]
-    is_range = isinstance(_PAPER.get(key), tuple) and isinstance(value[0], int | float)
+    is_range = isinstance(PAPER_SETTINGS.get(key), tuple) and isinstance(value[0], int | float)
     return [value] if is_range else value
 
 

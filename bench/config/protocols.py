@@ -8,7 +8,6 @@ from ..errors import InputError, unknown
 from .data_models import model_name
 from .schema import checked
 
-LISTS = ("networks", "sample_sizes", "algorithms")
 AVERAGES = ("mean", "median")
 
 

@@ -20,8 +20,8 @@ from yaml import YAMLError
 
 from ..errors import InputError
 from .conf_files import BUILT_IN, Undefined, conf_files, read_yaml, unknown_name
-from .protocols import LISTS, Protocols
-from .schema import Config, check_keys, checked, explain
+from .protocols import Protocols
+from .schema import LISTS, Config, check_keys, checked, explain
 
 _LISTS = (*LISTS, "tables")
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 
 from ..errors import InputError, unknown
 
+LISTS = ("networks", "sample_sizes", "algorithms")  # the keys whose items a sweep crosses
 DIRECTIONS = ("column_to_row", "row_to_column", "marks")
 TOLD = ("skeleton", "order", "edge_count")
 EXPERIMENT_FIGURES = (
@@ -42,7 +43,7 @@ class Config:
     protocols: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        for key in ("networks", "sample_sizes", "algorithms"):
+        for key in LISTS:
             if not all(isinstance(item, str | int) for item in getattr(self, key)):
                 raise InputError(f"{key} must be a plain list, such as [a, b].")
             refuse_repeats(key, getattr(self, key))

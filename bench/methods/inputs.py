@@ -7,6 +7,7 @@ Inputs map a label to a state:
 - `installed:PATH`, inside site-packages, and `bench:PATH`, inside this package: the same
 - `library:NAME`: the version of one of the large libraries
 - `module:NAME`: the label of the file that `import NAME` finds
+- `built-in`: a digest of the source of one of our estimators
 """
 
 import hashlib
@@ -26,10 +27,8 @@ from pathlib import Path
 
 Inputs = dict[str, str]
 
-ABSENT, WRITTEN = (
-    "absent",
-    "written",
-)  # the second is told once of a file that is no input after all
+ABSENT = "absent"
+WRITTEN = "written"  # told once of a file that is no input after all
 # Too large to read at every start, and nobody edits them: their versions stand for them.
 LIBRARIES = {"sklearn": "scikit-learn"} | {
     name: name

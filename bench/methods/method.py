@@ -117,6 +117,9 @@ class Method:
     def cleaner(self) -> Any:
         return _cleaner(self.settings.params, self._found.parameters)
 
+    def time_limit(self, of_run: float | None) -> float | None:
+        return min(filter(None, (of_run, self.settings.timeout)), default=None)
+
     def with_lags(self, lags: Any) -> "Method":
         return replace(self, settings=replace(self.settings, lags=lags))
 

@@ -1,15 +1,15 @@
 """Means along an axis, with a panel for each combination of the other settings."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
 from numbers import Real
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from ..analysis import summarise
+from ..config.data_models import PAPER_SETTINGS
 from ..errors import unknown
-from ..networks import DataModel, is_random
+from ..networks import is_random
 from ..store.records import Results
 from .findings import Findings, network_title, networks_text
 
@@ -148,9 +148,8 @@ def _network_places(findings: Findings, x: str | None) -> dict[str, tuple[str, f
 
 
 def _other_settings(model: dict[str, Any], x: str | None) -> str:
-    paper = asdict(DataModel())
     others = {key: _value(value) for key, value in model.items() if key != x}
-    changes = {k: value_text(v) for k, v in others.items() if v != _value(paper.get(k))}
+    changes = {k: value_text(v) for k, v in others.items() if v != _value(PAPER_SETTINGS.get(k))}
     return f", {params_text(changes)}" if changes else ""
 
 

@@ -10,18 +10,19 @@ import pandas as pd
 from ..analysis import compare_methods, shared_scores, summarise
 from ..analysis.calibration import calibration_table
 from ..analysis.graph_scores import SCORES, Score
+from ..analysis.paired import span_text
 from ..analysis.published import published_table
 from ..analysis.readings import judge_readings
 from ..analysis.scores import (
     COUNTS,
     DATA_SET,
-    PAPER_DATA,
     SETTING,
     column_of,
     own_score,
     params_json,
     score_table,
 )
+from ..config.data_models import PAPER_DATA
 from ..config.method_settings import runs_users_code
 from ..config.protocols import Protocols
 from ..networks import BNLEARN
@@ -59,7 +60,8 @@ class Findings:
         self.overall = summarise(self.scores, ["data"], self.metrics)
         self.verdicts = judge_readings(self.scores, results.config)
         self.calibration = calibration_table(results)
-        self.published = published_table(self.scores, Protocols(results.config.get("protocols")))
+        self.protocols = Protocols(results.config.get("protocols"))
+        self.published = published_table(self.scores, self.protocols)
         self.networks: list[str] = self.summary["network"].unique().tolist()
         self.models: list[str] = sorted(
             self.summary["data"].unique(), key=lambda m: m != PAPER_DATA
@@ -220,7 +222,7 @@ class Findings:
                 remarks.append("does not apply")
             else:
                 if fewest[name] < most_of_all:
-                    remarks.append("–".join(map(str, sorted({fewest[name], most[name]}))) + " rep.")
+                    remarks.append(span_text([fewest[name], most[name]], "–") + " rep.")
                 if sizes[name] < settings:
                     applies = "applies to " if inapplicable[name] else ""
                     remarks.append(f"{applies}{sizes[name]} of {settings} settings")
@@ -259,7 +261,11 @@ def networks_text(summary: pd.DataFrame) -> str:
 
 def pooled_text(summary: pd.DataFrame) -> str:
     """Says which networks and sample sizes a mean is over."""
-    return f"{networks_text(summary)} at n = {', '.join(map(str, sorted(set(summary['n']))))}"
+    return f"{networks_text(summary)} at {sizes_text(summary)}"
+
+
+def sizes_text(summary: pd.DataFrame) -> str:
+    return f"n = {', '.join(map(str, sorted(set(summary['n']))))}"
 
 
 def network_title(network: str) -> str:

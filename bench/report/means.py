@@ -13,7 +13,7 @@ from ..analysis.graph_scores import SCORES, Score
 from ..analysis.paired import interval_text
 from ..analysis.summary import score_columns
 from .axes import along, in_order, params_text, value_text
-from .findings import Findings, network_title, networks_text, pooled_text
+from .findings import Findings, network_title, networks_text, pooled_text, sizes_text
 
 
 class Cell(NamedTuple):
@@ -75,8 +75,8 @@ def by_network(findings: Findings, model: str) -> MeansTable:
     summary = findings.of_model(findings.summary, model)
     networks = findings.of_model(findings.by_network, model).groupby("network", sort=False)
     columns = [(network_title(str(name)), findings.metric, rows) for name, rows in networks]
-    sizes = ", ".join(map(str, sorted(set(summary["n"]))))
-    return _table(findings, f"{findings.title} by network at n = {sizes}", model, summary, columns)
+    title = f"{findings.title} by network at {sizes_text(summary)}"
+    return _table(findings, title, model, summary, columns)
 
 
 def by_setting(findings: Findings) -> Iterator[MeansTable]:

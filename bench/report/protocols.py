@@ -6,14 +6,13 @@ from typing import Any
 import pandas as pd
 
 from ..analysis.paired import interval_text
-from ..config.protocols import Protocols
 from .findings import Findings, network_title
 from .means import Cell, MeansTable, Row, decimals_for
 
 
 def protocol_tables(findings: Findings) -> list[list[MeansTable]]:
     """Those of each protocol. Its last table says where it comes from."""
-    protocols, groups = Protocols(findings.results.config.get("protocols")).named, []
+    protocols, groups = findings.protocols.named, []
     for name, own in findings.published.groupby("protocol", sort=False):
         parts = own.groupby(["network", "data"], sort=False)
         *tables, last = (_table(findings, rows, protocols[str(name)].data) for _, rows in parts)

@@ -1,4 +1,4 @@
-"""The SQLite file that keeps every fit. Fits are only ever added; docs/store.md has the format."""
+"""The SQLite file that keeps every fit. No fit is ever removed; docs/store.md has the format."""
 
 import hashlib
 import json
@@ -298,15 +298,10 @@ def _contents(record: DataSet | Fit) -> str:
     return hashlib.sha256(repr(record).encode()).hexdigest()[:24]
 
 
-def store_file(folder: Path) -> Path:
-    if not (file := folder / FILE_NAME).is_file():
-        raise InputError(f"{folder} holds no stored run: {FILE_NAME} is not there.")
-    return file
-
-
 @contextmanager
 def _stored_run(folder: Path) -> Iterator[Store]:
-    file = store_file(folder)
+    if not (file := folder / FILE_NAME).is_file():
+        raise InputError(f"{folder} holds no stored run: {FILE_NAME} is not there.")
     try:
         with reading(folder) as store:
             yield store

@@ -135,15 +135,13 @@ def spreadsheet_text(cell: object) -> object:
     return f"'{text}" if _FORMULA.match(text) else text
 
 
-def write_csv(path: str | Path, table: DataFrame, *, index: bool = False) -> None:
-    """Write a table as UTF-8 CSV in which no cell, column name or row name is a formula."""
+def write_csv(path: str | Path, table: DataFrame) -> None:
+    """Write a table as UTF-8 CSV in which no cell or column name is a formula."""
     safe = table.copy()
     for column in table.select_dtypes(exclude=["number", "bool"]):
         safe[column] = table[column].map(spreadsheet_text)
     safe.columns = table.columns.map(spreadsheet_text)
-    if index:
-        safe.index = table.index.map(spreadsheet_text).rename(spreadsheet_text(table.index.name))
-    safe.to_csv(path, index=index, lineterminator="\n")
+    safe.to_csv(path, index=False, lineterminator="\n")
 
 
 @contextmanager

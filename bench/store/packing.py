@@ -24,7 +24,7 @@ _Layer = tuple[Numbers, Numbers]  # a graph's cells, in rising order, and a code
 
 _FINE, _COARSE = 38, 46  # bits dropped from a float's 52, which leaves four digits, or two
 _STEPS = 1000  # of a probability
-_LEAST_PROBABILITY = 0.05
+_LEAST_PROBABILITY = 0.05  # calibration reads none below it
 _DENSE = 10  # edges per node. An unpruned graph has ten times the weights of another
 _NOTHING: _Layer = np.zeros(0, np.int64), np.zeros(0, np.int64)
 

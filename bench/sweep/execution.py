@@ -61,10 +61,10 @@ def make_fits(
         stack.enter_context(threadpool_limits(1))  # the data's last bits may depend on the threads
         stack.callback(dismiss, families)
         with reading(folder) as store:
-            run = Ledger(planned, draw, store, trust)
-            if not (shown or run.missing or run.unchecked):
-                return store.filled(sweep, sorted(run.members))
-        has_work = run.missing or run.unchecked
+            ledger = Ledger(planned, draw, store, trust)
+            if not (shown or ledger.missing or ledger.unchecked):
+                return store.filled(sweep, sorted(ledger.members))
+        has_work = ledger.missing or ledger.unchecked
         client = stack.enter_context(connect(scheduler)) if scheduler and has_work else None
         if client and not client.nthreads():
             _say("Waiting for the scheduler to get workers.")
@@ -77,28 +77,28 @@ def make_fits(
                 return {job.tag: answer for answers in batches for job, answer in answers}
 
         store = stack.enter_context(writing(folder))
-        made = run.check(store, timeout, answer_anew)
-        for note in run.notes:
+        made = ledger.check(store, timeout, answer_anew)
+        for note in ledger.notes:
             _say(note)
         varying = {fit.algorithm for fit in planned if fit.method_key in trust.unrepeatable}
         marked = {name: replace(sweep.methods[name], repeats=False) for name in varying}
         sweep = replace(sweep, methods=sweep.methods | marked)
-        number = store.begin(sweep, len(planned), run.members) if shown else None
-        left = len(planned) - len(run.members)
+        number = store.begin(sweep, len(planned), ledger.members) if shown else None
+        left = len(planned) - len(ledger.members)
         bar = stack.enter_context(_Bar(len(planned), left, progress))
         held: list[Member] = []
 
         def keep(place: Place, answer: Answer) -> None:
-            fit, members, agrees = run.keep(store, place, answer)
+            fit, members, agrees = ledger.keep(store, place, answer)
             if not agrees:
                 held.extend(members)
             elif number:
                 store.place(number, members)
             bar.count(fit, len(members))
 
-        for place, answer in [*made.items(), *run.inapplicable(store)]:
+        for place, answer in [*made.items(), *ledger.inapplicable(store)]:
             keep(place, answer)
-        for answers in stack.enter_context(execute(run.tasks(store, timeout, made), jobs)):
+        for answers in stack.enter_context(execute(ledger.tasks(store, timeout, made), jobs)):
             for job, answer in answers:
                 keep(job.tag, answer)
             bar.update(0)
@@ -106,7 +106,7 @@ def make_fits(
         trust.edits.close()
         if number:
             store.place(number, held)
-        return store.filled(sweep, sorted(run.members))
+        return store.filled(sweep, sorted(ledger.members))
 
 
 def _run_here(tasks: Iterator[Task], jobs: int) -> Generator[Answers, None, None]:

@@ -3,15 +3,17 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
+from ..config.data_models import PAPER_SETTINGS
+from ..config.schema import LISTS
 from ..errors import InputError
 from ..methods.inputs import digest
-from ..networks import DataModel, is_random
+from ..networks import is_random
 from ..store.records import DataKey, DataSet, Fit, MethodInfo, Results, Trial
 from .sampling import Sampler
 
@@ -177,11 +179,9 @@ def _meanings(run: Results) -> dict[str, object]:
     for trial in run.tuning:
         if trial.chosen:
             choice = f"The setting chosen for '{trial.algorithm}' at n = {trial.n}"
-            meanings[choice] = digest(
-                trial.params
-            )  # 1 equals 1.0 and True, but their digests differ
+            meanings[choice] = digest(trial.params)  # as 1 equals 1.0 and True
     for label, model in run.config["data_models"].items():
-        settings = asdict(DataModel()) | model  # an earlier release knew fewer settings
+        settings = PAPER_SETTINGS | model  # an earlier release knew fewer settings
         settings["simulator"] = model.get("simulator", "").rpartition(":")[2]
         meanings[f"The data model '{label}'"] = json.loads(json.dumps(settings))
     for network, key in examples(run).items():
@@ -221,7 +221,7 @@ def same_data(one: DataSet, other: DataSet) -> bool:
 def _joined_config(configs: list[dict[str, Any]]) -> dict[str, Any]:
     """The first run's keys, with the others' added to its lists."""
     joined = dict(configs[0])
-    for key in ("networks", "sample_sizes", "algorithms"):
+    for key in LISTS:
         joined[key] = list(dict.fromkeys(item for config in configs for item in config[key]))
     for key in ("data_models", "methods", "tables", "graphs", "protocols"):
         joined[key] = {}

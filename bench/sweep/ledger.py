@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..analysis.scores import FAILED
-from ..methods.inputs import WRITTEN, digest
+from ..methods.inputs import WRITTEN, Inputs, digest
 from ..methods.method import FitError, Method
 from ..store.database import Member, Store
 from ..store.records import DataKey, Fit, Results
@@ -33,6 +33,14 @@ class Planned(NamedTuple):
         return digest(self.method) if isinstance(self.method, str) else self.method.key
 
 
+class _Inputs(NamedTuple):
+    """Those of the last answer."""
+
+    found: Inputs | None
+    text: str  # as they are stored
+    agrees: bool  # with the files that the run began with
+
+
 class Ledger:
     """Which of the planned fits are stored, and what is needed to make the others."""
 
@@ -44,7 +52,7 @@ class Ledger:
         self._planned, self._data = planned, DataSets(draw)
         self._ids: dict[DataKey, int] = {}
         self._trust = trust
-        self._inputs: tuple[object, str, bool] = None, "", True
+        self._inputs = _Inputs(None, "", True)
         self._valid: dict[str, set[int]] = {}  # by a method's key, the inputs that still hold
         valid = self._valid
         for key, group in groupby(enumerate(planned), lambda entry: entry[1].key):
@@ -134,12 +142,12 @@ class Ledger:
         key, method = place
         names = {position: self._planned[position].algorithm for position in self.missing[place]}
         fit, code = _fit(key, names[min(names)], answer), self._planned[min(names)].method
-        if answer.inputs is not self._inputs[0]:  # most fits have the very same ones
+        if answer.inputs is not self._inputs.found:  # most fits have the very same ones
             found = answer.inputs or {}
             read = {name: state for name, state in found.items() if state != WRITTEN}
             agrees = isinstance(code, str) or self._trust.edits.agrees(code, found)
-            self._inputs = answer.inputs, json.dumps(read, sort_keys=True), agrees
-        inputs = None if fit.status in FAILED else self._inputs[1]
+            self._inputs = _Inputs(answer.inputs, json.dumps(read, sort_keys=True), agrees)
+        inputs = None if fit.status in FAILED else self._inputs.text
         # Not before, so that a method that is broken for a while costs no stored fit.
         if inputs and method in self._trust.ignored:
             self._trust.ignored.remove(method)
@@ -148,7 +156,7 @@ class Ledger:
         number = store.add_fit(self._ids[key], method, inputs, fit, answer.partly_directed)
         members = [Member(position, key, name, number) for position, name in names.items()]
         self.members += members
-        return fit, members, self._inputs[2]
+        return fit, members, self._inputs.agrees
 
     def _distrust(self, keys: set[str]) -> None:
         self._trust.ignored |= keys
@@ -171,7 +179,7 @@ class Ledger:
         if keep:
             self._data.keep(key, drawn)
         for method in methods:
-            limit = min(filter(None, (timeout, method.settings.timeout)), default=None)
+            limit = method.time_limit(timeout)
             jobs.append(Job(method, drawn.tell(method.settings.told), limit, (key, method.key)))
         return Task(drawn.sample.X, drawn.method_seed, jobs, drawn.about_rows)
 
@@ -202,8 +210,9 @@ class Ledger:
             return set(stored)
         changes = {number: method.changed_input(inputs) for number, inputs in stored.items()}
         if changes and all(changes.values()):
-            file = str(changes[max(changes)]).rpartition(":")[2]
-            self.notes[f"{method.label} is fitted again, because {file} has changed."] = None
+            label = str(changes[max(changes)])
+            what = "its code" if label == "built-in" else label.rpartition(":")[2]
+            self.notes[f"{method.label} is fitted again, because {what} has changed."] = None
         valid = {number for number, changed in changes.items() if not changed}
         for number in valid:
             self._trust.edits.expect(stored[number])

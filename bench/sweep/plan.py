@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from .. import __version__
 from ..analysis.scores import column_of
 from ..config.conf_files import find_target
-from ..config.data_models import data_models, model_name
+from ..config.data_models import PAPER_DATA, REAL_DATA, data_models, model_name
 from ..config.method_settings import Catalogue
 from ..config.protocols import Protocols
 from ..config.request import Request, compose_config
@@ -210,7 +210,7 @@ def _sampler(config: Config, request: Request, passed: Passed) -> Sampler:
     for protocol in protocols.named.values():
         for score in protocol.scores:
             column_of(score)
-        if protocol.data not in (labels := [*(config.data_models or ["paper"]), "real"]):
+        if protocol.data not in (labels := [*(config.data_models or [PAPER_DATA]), REAL_DATA]):
             raise unknown("data model of a protocol:", protocol.data, labels)
     _check_sizes(config.sample_sizes, sources, protocols)
     simulators = {}
@@ -244,7 +244,7 @@ def _check_sizes(sizes: list[int], sources: Mapping[str, Source], protocols: Pro
                     f"n = {max(sizes)} on {source.name} is past the limit of {MAX_CELLS:,} values."
                 )
         elif short := [
-            n for n in sizes if n > source.rows and protocols.allow(source.name, "real", n)
+            n for n in sizes if n > source.rows and protocols.allow(source.name, REAL_DATA, n)
         ]:
             problem = f"{source.name} has {source.rows} rows, too few for n = {min(short)}"
             if source.settings or nothing_left:

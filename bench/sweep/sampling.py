@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from .. import networks
-from ..config.data_models import Settings, data_model
+from ..config.data_models import REAL_DATA, Settings, data_model
 from ..config.protocols import Protocols
 from ..errors import InputError
 from ..methods.in_context import TableRows
@@ -73,7 +73,7 @@ class Sampler:
         return [
             DataKey(name, data, n, repetition)
             for name, source in self.sources.items()
-            for data in (["real"] if isinstance(source, TableSource) else self.models)
+            for data in ([REAL_DATA] if isinstance(source, TableSource) else self.models)
             for n in self.sizes
             if self.protocols.allow(name, data, n)
             for repetition in range(self._repetitions(source, n))

@@ -133,10 +133,9 @@ def check_methods(
 def _loaded_worker(
     methods: list[Method], progress: bool, one_thread: bool, timeout: float | None
 ) -> Worker:
-    limit = min(filter(None, (timeout, methods[0].settings.timeout)), default=None)
     while True:
         worker = _worker(methods[0].family, one_thread)
-        worker.load(Load(methods, progress), limit)
+        worker.load(Load(methods, progress), methods[0].time_limit(timeout))
         try:
             while worker.loading:
                 # In short waits, as Ctrl-C does not interrupt one on Windows.

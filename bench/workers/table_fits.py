@@ -30,7 +30,7 @@ def fit_table(
     method: Method,
     table: Any,
     seed: int,
-    waiting: Callable[[], object] = int,
+    waiting: Callable[[], object] = lambda: None,
     rows: TableRows | None = None,
     **params: Any,
 ) -> Estimate:

@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from ...analysis import summarise
 from ...analysis.comparisons import describe_rows
 from ...analysis.graph_scores import SCORES
+from ...analysis.paired import span_text
 from ...analysis.scores import SETTING
 from ..axes import along, grid_parameters, in_order, value_text
 from ..findings import Findings, network_title, networks_text
@@ -147,7 +148,7 @@ def _pooled_panels(findings: Findings, metrics: list[str]) -> tuple[list[Panel],
     summary = findings.of_model(findings.summary)
     shared = findings.shared(findings.models[0], list(SETTING))
     counts = shared.groupby([*SETTING, "algorithm"]).size()
-    span = " to ".join(map(str, sorted({counts.min(), counts.max()})))
+    span = span_text(counts.tolist() or [0])
     by_n = summarise(shared, ["n"], metrics)
     note = (
         f"Over {networks_text(summary)}{findings.model_suffix()}, on the {span} repetitions of "

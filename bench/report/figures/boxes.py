@@ -5,9 +5,10 @@ from matplotlib.cbook import boxplot_stats
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 
+from ...analysis.scores import values_of
 from ..findings import Findings, network_title, networks_text
 from .canvas import style
-from .panels import MOST_CURVES, row_sheet, scale
+from .panels import LEAST_SECONDS, MOST_CURVES, row_sheet, scale
 
 _MOST_NETWORKS = 12
 
@@ -17,10 +18,8 @@ def box_plots(findings: Findings) -> Figure:
     metric, summary = findings.metric, findings.of_model(findings.summary)
     scores = findings.of_model(findings.plotted_scores)
     scores = scores[scores["status"] != "inapplicable"] if summary["fits"].any() else scores
-    if metric == "seconds":  # a crash would look fast, and zero has no logarithm
-        scores = scores.assign(
-            seconds=scores[metric].clip(lower=1e-6).mask(scores["status"] == "error")
-        )
+    if metric == "seconds":
+        scores = scores.assign(seconds=values_of(scores, metric).clip(lower=LEAST_SECONDS))
     captions, sizes = findings.captions(summary), sorted(set(scores["n"]))
     pooled = len(captions) > 2 * MOST_CURVES or summary["network"].nunique() > _MOST_NETWORKS
     parts = scores.groupby("n" if pooled else "network", sort=pooled)

@@ -20,6 +20,7 @@ from ..findings import Findings
 from .canvas import WIDTH, Style, ink, set_off_label, sheet, shorten, style, text_width
 
 MOST_CURVES = 7
+LEAST_SECONDS = 1e-6  # zero has no place on a logarithmic axis
 _RATE_TICKS = (0, 0.2, 0.4, 0.6, 0.8, 1)
 _PALE = 0.35
 
@@ -215,9 +216,9 @@ def _whole(rows: pd.DataFrame, metric: str, x: str) -> NDArray[np.bool_]:
 def _values(rows: pd.DataFrame, metric: str) -> NDArray[np.float64]:
     """Columns of mean, low and high."""
     values = rows[score_columns(metric)[:3]].to_numpy(float, copy=True)
-    if metric == "seconds":  # zero has no place on a logarithmic axis
+    if metric == "seconds":
         values[:, 1] = np.maximum(values[:, 1], values[:, 0] / 10)
-        values = np.maximum(values, 1e-6)
+        values = np.maximum(values, LEAST_SECONDS)
     return values
 
 

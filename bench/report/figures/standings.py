@@ -7,7 +7,7 @@ from ...analysis.comparisons import describe_rows, rank_methods
 from ...analysis.scores import SETTING
 from ..findings import Findings
 from .canvas import LINE, Style, ink, sheet, shorten, text_width
-from .panels import scale, series_styles
+from .panels import LEAST_SECONDS, scale, series_styles
 
 
 def accuracy_against_time(findings: Findings) -> Figure | None:
@@ -32,7 +32,7 @@ def accuracy_against_time(findings: Findings) -> Figure | None:
         above=0.12,
     )
     for row in summarise(shared, [], [metric, "seconds"]).to_dict("records"):
-        key, seconds = keys[row["algorithm"]], max(row["seconds"], 1e-6)
+        key, seconds = keys[row["algorithm"]], max(row["seconds"], LEAST_SECONDS)
         interval = [row[f"{metric}_low"], row[f"{metric}_high"]]
         panel.plot([seconds] * 2, interval, "-", color=key["color"], linewidth=0.7)
         panel.plot(seconds, row[metric], zorder=3, clip_on=False, **key)

@@ -100,13 +100,13 @@ def test_a_manifest_reaches_nothing_outside_its_folder(tmp_path):
 
 
 def test_csv_holds_no_formula_and_keeps_numbers(tmp_path):
-    table = pd.DataFrame({"=h": ["=1+1", " @x", "é,a"], "w": [-0.5, 1, 2]}, index=["+r", "s", "t"])
-    write_csv(tmp_path / "t.csv", table.rename_axis("-i"), index=True)
+    table = pd.DataFrame({"=h": ["=1+1", " @x", "é,a"], "w": [-0.5, 1, 2]})
+    write_csv(tmp_path / "t.csv", table)
     assert list(csv.reader((tmp_path / "t.csv").read_text("utf-8").splitlines())) == [
-        ["'-i", "'=h", "w"],
-        ["'+r", "'=1+1", "-0.5"],
-        ["s", "' @x", "1.0"],
-        ["t", "é,a", "2.0"],
+        ["'=h", "w"],
+        ["'=1+1", "-0.5"],
+        ["' @x", "1.0"],
+        ["é,a", "2.0"],
     ]
 
 
