@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-import pandas as pd
 import yaml
 
 from ..analysis.scores import column_of
@@ -15,6 +14,7 @@ from ..store.records import Results
 from ..workers.forking import can_fork, run_tasks
 from . import earlier, means
 from .axes import axes_of, check_axis
+from .csv_files import CSV_FILES, csv_files
 from .figures.canvas import house_style
 from .figures.selection import Picture, pictures_of
 from .findings import Findings
@@ -23,23 +23,11 @@ from .page import report_page
 from .protocols import protocol_tables
 from .standing import Standing, standings
 from .terminal import summary_text
-from .verdicts import verdict_files
 from .view import FIGURES, View, figure_names, file_stem
 
-_FILES = (
-    *("scores.csv", "summary.csv", "comparisons.csv", "verdicts.csv", "verdict_tests.csv"),
-    *(
-        "calibration.csv",
-        "published.csv",
-        "tuning.csv",
-        "config.yaml",
-        "versions.yaml",
-        "report.html",
-        "summary.txt",
-    ),
-    earlier.MARK,
-)
-_TABLES = ("protocols", "scores", "ranking", "standing", "by-n", "by-network", "by-setting")
+_FILES = (*CSV_FILES, "config.yaml", "versions.yaml", "report.html", "summary.txt", earlier.MARK)
+_PLAIN_TABLES = ("protocols", "scores", "ranking")  # the files of the others name their score
+_TABLES = (*_PLAIN_TABLES, "standing", "by-n", "by-network", "by-setting")
 
 
 def check_outputs(
@@ -154,7 +142,7 @@ def _pictures(findings: Findings, prefix: str) -> dict[str, Picture]:
 
 
 def _table_file(name: str, metric: str, prefix: str) -> str:
-    stem = prefix + name if name in _TABLES[:3] else file_stem(f"{metric}-{name}")
+    stem = prefix + name if name in _PLAIN_TABLES else file_stem(f"{metric}-{name}")
     return f"tables/{stem}.tex"
 
 
@@ -177,31 +165,8 @@ def _tables(findings: Findings, ranks: list[Standing]) -> dict[str, list[means.M
 def _write_tables(
     findings: Findings, tables: dict[str, list[means.MeansTable]], prefix: str, outputs: Outputs
 ) -> None:
-    for name, table in _csv_files(findings).items():
+    for name, table in csv_files(findings).items():
         write_csv(outputs.path(name), table)
     for name, group in tables.items():
         if group:
             outputs.write_text(_table_file(name, findings.metric, prefix), latex(group))
-
-
-def _csv_files(findings: Findings) -> dict[str, pd.DataFrame]:
-    own = [findings.metric] if callable(findings.view.metric) else []  # it can be of any size
-    summary = findings.summary.drop(columns=["settings", "repetitions", "data_sets"])
-    params = findings.scores[["algorithm", "n", "params"]].drop_duplicates(["algorithm", "n"])
-    summary = summary.merge(params, how="left")
-    files = {
-        "scores.csv": _rounded(findings.scores, exact=["recall", "precision", "f1", *own]),
-        "summary.csv": _rounded(
-            summary, exact=[f"{name}{end}" for name in own for end in ("", "_low", "_high")]
-        ),
-        "comparisons.csv": findings.comparisons if own else _rounded(findings.comparisons),
-        "tuning.csv": _rounded(findings.tuning),
-        **{name: _rounded(table) for name, table in verdict_files(findings.verdicts).items()},
-        "calibration.csv": _rounded(findings.calibration),
-        "published.csv": _rounded(findings.published),
-    }
-    return {name: table for name, table in files.items() if len(table)}
-
-
-def _rounded(table: pd.DataFrame, exact: Iterable[str] = ("p", "p_holm")) -> pd.DataFrame:
-    return table.round(dict.fromkeys(table.columns.difference(list(exact)), 6))

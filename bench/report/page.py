@@ -4,6 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Collection, Mapping, Sequence
 
+from ..analysis.calibration import FLOOR
 from ..analysis.scores import FAILED, first_line, message, ordered_fits
 from ..networks import TABLES, load_table
 from ..store.records import Fit
@@ -56,6 +57,7 @@ def report_page(
     """`pictures` are captions with PNG files, and `settings` are YAML files."""
     fits = [fit for fit in ordered_fits(findings.results) if fit.status != "ok"]
     comparisons = findings.comparisons
+    bins = findings.calibration.groupby(["algorithm", "data", "n"], sort=False)
     return render(
         "report.html",
         findings=findings,
@@ -65,17 +67,8 @@ def report_page(
         pictures=[(caption, b64encode(png).decode()) for caption, png in pictures],
         tuning=list(tuning(findings)),
         comparisons=comparisons[comparisons["n"] == "all"].to_dict("records"),
-        calibration=findings.calibration.groupby(
-            ["algorithm", "data", "n"], sort=False, as_index=False
-        )
-        .agg(
-            {
-                "ece": "first",
-                "pairs": "sum",
-                **dict.fromkeys(("fits", "failed", "sure", "sure_wrong"), "first"),
-            }
-        )
-        .to_dict("records"),
+        calibration=bins.first().assign(pairs=bins["pairs"].sum()).reset_index().to_dict("records"),
+        floor=FLOOR,
         failures=_by_message(findings, fits, FAILED),
         inapplicable=_by_message(findings, fits, ["inapplicable"]),
         gallery=gallery(findings.drawn),

@@ -10,8 +10,9 @@ import yaml
 from bench.analysis import readings
 from bench.analysis.readings import FACTORS, Reading, conclusion, judge_readings
 from bench.networks import DataModel
+from bench.report.csv_files import verdict_files
 from bench.report.templating import render
-from bench.report.verdicts import verdict_files, verdict_text
+from bench.report.terminal import verdict_text
 
 METHODS = ["s2", "ica", "pairwise", "etpia"]
 DEFAULT = "equal noise scales, raw data, baselines pruned by the lasso"
