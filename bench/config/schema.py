@@ -141,10 +141,10 @@ def checked(schema: type[Schema], values: object, where: str) -> Schema:
         raise InputError(f"{where}: {error}") from error
 
 
-def check_keys(schema: Any, keys: Iterable[object], kind: str = "key") -> None:
+def check_keys(schema: Any, keys: Iterable[object]) -> None:
     valid = [key.name for key in fields(schema)]
     for key in keys:
-        _one_of(kind, str(key), valid)
+        _one_of("key", str(key), valid)
 
 
 def explain(error: BaseException) -> str:
