@@ -52,6 +52,17 @@ def f(X):
 """
 
 
+# The command in a process of its own. Figures would take most of its time.
+WITHOUT_FIGURES = """
+import sys
+from bench import cli
+cli.use_one_thread()
+import bench.report.outputs
+bench.report.outputs.pictures_of = lambda _: []
+sys.exit(cli.main())
+"""
+
+
 class Project:
     """A user's working folder, with mine.py in it."""
 
@@ -92,6 +103,9 @@ class Project:
         process = subprocess.Popen([sys.executable, *args], text=True, **options)
         self.started.append(process)
         return process
+
+    def start_without_figures(self, *args, **options):
+        return self.start("-c", WITHOUT_FIGURES, *args, **options)
 
     def wait_for(self, condition):
         deadline = time.monotonic() + 120

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 import bench
+from bench.report.figures.selection import pictures_of
 
 
 @pytest.mark.parametrize(
@@ -68,7 +69,8 @@ def test_the_version_is_the_same_everywhere(project, capsys):
     assert "version" in tomllib.loads((root / "pyproject.toml").read_text())["project"]["dynamic"]
 
 
-def test_no_users_file_moves_the_output_by_changing_the_working_folder(project):
+def test_no_users_file_moves_the_output_by_changing_the_working_folder(project, monkeypatch):
+    monkeypatch.setattr("bench.report.outputs.pictures_of", lambda found: pictures_of(found)[:1])
     (project.folder / "elsewhere").mkdir()
     project.write(
         "moves.py",

@@ -14,18 +14,18 @@ def test_a_run_its_repetition_and_plot(project):
     project.write("réseau (1).csv", NETWORK)
     project.write("algorithms/__init__.py", "raise RuntimeError('not ours')")
 
-    def run():
+    def run(start, *python):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        process = project.start("-m", "bench", "run", *OWN, **pipes)
+        process = start(*python, "run", *OWN, **pipes)
         return *process.communicate(), process.returncode
 
-    out, err, status = run()
+    out, err, status = run(project.start, "-m", "bench")
     assert status == 0
     assert "2/2" in err
     assert "by_variance" in out
     assert set(pd.read_csv("out/scores.csv")["network"]) == {"réseau (1)"}
 
-    again, _, status = run()
+    again, _, status = run(project.start_without_figures)
     assert (status, len(project.calls())) == (0, 2 + 1)
     assert again == out
 

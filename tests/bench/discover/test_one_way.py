@@ -73,8 +73,8 @@ def test_a_table_gives_one_graph_and_serial_noise_is_allowed_for():
         sample_sizes=[600],
         algorithms=["annealed", "blind", "mine"],
         methods={
-            "blind": {"base": "annealed", "lags": 0},
-            "mine": {"target": "mine.py:forwards", "lags": "auto"},
+            "blind": {"base": "annealed", "lags": 0, "only_data": ["serial=0.9"]},
+            "mine": {"target": "mine.py:forwards", "lags": "auto", "only_data": ["real"]},
         },
         out="out",
         jobs=1,

@@ -32,7 +32,6 @@ def joined(*folders):
 
 
 @pytest.mark.usefixtures("no_figures")
-@pytest.mark.usefixtures("no_figures")
 def test_plot_joins_runs_into_a_folder_that_stands_alone(project):
     project.sweep("a", algorithms=["s2", "pairwise"])
     project.sweep("b", algorithms=["s2", "mine.py:by_variance"], repetitions=3)

@@ -106,8 +106,8 @@ def test_a_method_with_a_progress_bar_leaks_nothing(project):
     )
     (project.folder / "barred.py").write_text(code)
     keys = ["algorithms=[]", "networks=[asia]", "sample_sizes=[20]", "repetitions=1"]
-    run = project.start(
-        "-m", "bench", "run", "--algorithm", "barred.py:barred", *keys, stderr=subprocess.PIPE
+    run = project.start_without_figures(
+        "run", "--algorithm", "barred.py:barred", *keys, stderr=subprocess.PIPE
     )
     assert "leaked" not in run.communicate()[1]
     assert run.returncode == 0
@@ -135,7 +135,7 @@ def test_a_method_that_patches_ours_changes_no_other(project, monkeypatch):
     assert min(alone) > 0
     keys = ["algorithms=[]", "networks=[asia]", "sample_sizes=[50]", "repetitions=2", "jobs=1"]
     methods = ["--algorithm", "patch.py:f", "--algorithm", "s2"]
-    project.start("-m", "bench", "run", "--out", "beside", *keys, *methods).wait()
+    project.start_without_figures("run", "--out", "beside", *keys, *methods).wait()
     assert bench.load_results("beside")["edges"].tolist() == [0, alone[0], 0, alone[1]]
     monkeypatch.setattr(S2LiNGAM, "fit", None)
     assert project.sweep("patched here", algorithms=["s2"])["edges"].tolist() == alone
