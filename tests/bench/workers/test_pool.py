@@ -100,17 +100,17 @@ def test_data_that_cannot_be_drawn_stops_the_run_with_its_cause(project):
         project.sweep(networks=["er-30-20"], data={"weights": [50, 60]})
 
 
-def test_a_method_with_a_progress_bar_leaks_nothing(project):
-    code = (
-        "from tqdm import trange\n\ndef barred(X):\n    list(trange(1))\n    return 0 * X.T @ X\n"
+def test_a_progress_bar_makes_no_semaphore_that_a_killed_worker_would_leak(project):
+    project.write(
+        "barred.py",
+        "import gc, mine\nfrom tqdm import trange\n"
+        "from multiprocessing.synchronize import SemLock\n"
+        "def f(X):\n"
+        "    list(trange(1))\n"
+        "    assert not any(isinstance(each, SemLock) for each in gc.get_objects())\n"
+        "    return mine.by_variance(X)\n",
     )
-    (project.folder / "barred.py").write_text(code)
-    keys = ["algorithms=[]", "networks=[asia]", "sample_sizes=[20]", "repetitions=1"]
-    run = project.start_without_figures(
-        "run", "--algorithm", "barred.py:barred", *keys, stderr=subprocess.PIPE
-    )
-    assert "leaked" not in run.communicate()[1]
-    assert run.returncode == 0
+    assert project.sweep(algorithms=["barred.py:f"], repetitions=1)["status"].tolist() == ["ok"]
 
 
 PATCH = """
