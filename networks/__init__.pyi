@@ -1,6 +1,7 @@
 from .data_model import DataModel as DataModel
 from .errors import NetworkError as NetworkError
 from .errors import close_name as close_name
+from .errors import listing as listing
 from .errors import suggestion as suggestion
 from .formats.edge_list import edge_rows as edge_rows
 from .graph import Graph as Graph

@@ -64,7 +64,7 @@ def suggestion(name: str, valid: Iterable[str]) -> str:
 
 def listing(items: Sequence[str], separator: str = ", ", most: int = _LISTED) -> str:
     """The first few items, and how many more there are."""
-    more = f" and {len(items) - most} more" if len(items) > most else ""
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
     return separator.join(items[:most]) + more
 
 

@@ -76,6 +76,10 @@ class Grid:
         cells: list[str] = self.cells.slice(self.starts[index], self.widths[index]).to_pylist()
         return cells
 
+    def has_number(self, row: int) -> bool:
+        distinct = self.cells.slice(self.starts[row], self.widths[row]).unique()
+        return any(map(is_number, distinct.to_pylist()))
+
     def column(self, index: int, first_row: int) -> pa.Array:
         """From `first_row` down; a row that ends before this column gives an empty cell."""
         absent = self.widths[first_row:] <= index
@@ -116,5 +120,7 @@ def _fit(sample: list[str], separator: str) -> tuple[bool, int, bool]:
             rows.append(next(split_lines([line], separator))[1])
     widths = Counter(len(row) for row in rows)
     usual = max(widths, key=widths.__getitem__, default=0)
-    numeric = sum(len(row) == usual and not any(is_text(c.strip()) for c in row) for row in rows)
-    return usual > 1, numeric, any(is_number(cell.strip()) for row in rows for cell in row)
+    cells = {cell: cell.strip() for row in rows for cell in row}  # ratings repeat a few
+    words = {cell for cell, bare in cells.items() if is_text(bare)}
+    numeric = sum(len(row) == usual and words.isdisjoint(row) for row in rows)
+    return usual > 1, numeric, any(map(is_number, cells.values()))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ..errors import InputError
 from .grid import MAX_HEADING_LINES, Grid
 from .kinds import MIN_COUNTED_ROWS
-from .numbers import is_number, is_text, parse_column, shown
+from .numbers import are_whole, is_number, is_text, parse_column, shown
 from .wording import counted, listed
 
 Header = int | Literal["none"] | None  # a line number, no header, or to be found
@@ -31,14 +31,15 @@ class HeaderLayout(NamedTuple):
 
 def find_layout(grid: Grid, header: Header, separator: str | None) -> HeaderLayout:
     # The end of a file shows what its data looks like, however long the titles are.
-    from_end = map(grid.row, range(len(grid))[:-MAX_HEADING_LINES:-1])
-    sample = list(islice((row for row in from_end if any(map(is_number, row))), _SAMPLE_ROWS))
-    sample = sample or list(map(grid.row, range(len(grid))[:-_SAMPLE_ROWS:-1]))
-    width = Counter(map(len, sample)).most_common(1)[0][0]
-    full = [row for row in sample if len(row) == width][: max(_SAMPLE_CELLS // width, 5)]
+    from_end = range(len(grid))[:-MAX_HEADING_LINES:-1]
+    sample = [*islice(filter(grid.has_number, from_end), _SAMPLE_ROWS)] or [
+        *from_end[:_SAMPLE_ROWS]
+    ]
+    width = Counter(grid.widths[sample].tolist()).most_common(1)[0][0]
+    full = [k for k in sample if grid.widths[k] == width][: max(_SAMPLE_CELLS // width, 5)]
     numeric = [
         k
-        for k, cells in enumerate(zip(*full, strict=True))
+        for k, cells in enumerate(zip(*map(grid.row, full), strict=True))
         if sum(map(is_number, cells)) >= max(sum(map(is_text, cells)), 1)
     ]
 
@@ -174,7 +175,7 @@ def named_columns(
 
 def _are_labels(cells: pa.Array) -> bool:
     values, _ = parse_column(cells, ".")
-    return not (values[np.isfinite(values)] % 1).any() and len(cells.unique()) == len(cells)
+    return are_whole(values[np.isfinite(values)]) and len(cells.unique()) == len(cells)
 
 
 def short_rows(grid: Grid, layout: HeaderLayout, drop_incomplete: bool) -> NDArray[np.bool_]:

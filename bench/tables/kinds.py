@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pandas.tseries.api import guess_datetime_format
 
 from ..algorithms import missing_codes
-from .numbers import MISSING, is_number, parse_column, shown
+from .numbers import MISSING, are_whole, is_number, parse_column, shown
 from .scales import ranks_of
 from .wording import counted, listed
 
@@ -36,7 +36,10 @@ _DATE = re.compile(
     rf"|(\d\d?[-. ]*)?{_MONTH}[-., ]+\d",
     re.IGNORECASE,
 )
-_WITH_UNIT = re.compile(r"[<>≤≥~$€£¥]\s*[-+]?[\d.,]+|[-+]?[\d.,]+(\s*[%°$€£]\w?| \S+|[a-zµ/*]+)")
+# A number with a bound, a unit, or an accountant's sign: (5) or 5-.
+_DRESSED = re.compile(
+    r"[<>≤≥~$€£¥]\s*[-+]?[\d.,]+|[-+]?[\d.,]+(\s*[%°$€£]\w?| \S+|[a-zµ/*]+|-)|\([\d.,]+\)"
+)
 _ID_NAME = re.compile(
     r"(?i:((.*[ _.])?id|(p|s|u|hh|pat|subj|case|user)id|subject|patient|participant|respondent)"
     r"([ _.]?(id|no|nr|num|number))?|(case|record|serial|seq)[ _.]?(no|nr|num|number)|seqn"
@@ -48,6 +51,7 @@ TIME_NAME = re.compile(
     r"([ _(\[].*)?"
 ).fullmatch
 _DATE_NAME = re.compile(r"(?i)(.*[ _.])?(date|datetime|timestamp)")
+_EVEN = 1.2  # more than the longest month over the shortest
 _FEW_WORDS = 5  # more different ones among numbers are no slips
 
 
@@ -91,7 +95,7 @@ def from_cells(
         return Column("time", _times(cells), is_dates=True)
     column = of_levels(levels := _levels(cells), is_category)
     if column.kind == "identifier":
-        slips = numbers >= text.sum() or _most(_WITH_UNIT.fullmatch, words)
+        slips = numbers >= text.sum() or _most(_DRESSED.fullmatch, words)
         slips = slips and not _ID_NAME.fullmatch(name) and not _are_codes(levels, words, values)
     else:
         slips = text.sum() < _STRAY_TEXT * numbers or sum(map(is_number, levels.categories)) > 5
@@ -103,7 +107,7 @@ def from_cells(
 
 def _are_codes(levels: "pd.Categorical[Any]", words: list[str], values: Floats) -> bool:
     """Whole numbers among codes such as AB 300, or numbering groups of rows of which one is 12A."""
-    if (values % 1 > 0).any() or _most(_WITH_UNIT.fullmatch, words):
+    if (values % 1 > 0).any() or _most(_DRESSED.fullmatch, words):
         return False
     count = len(levels.categories)
     in_groups = int(np.count_nonzero(np.diff(levels.codes))) < count <= len(levels) / 2
@@ -120,7 +124,7 @@ def _most(matches: Any, words: list[str]) -> bool:
 
 
 def _numeric_label(name: str, values: Floats, head: Floats) -> Column | None:
-    timed, whole = TIME_NAME(name), not (head % 1).any()
+    timed, whole = TIME_NAME(name), are_whole(head)
     if _DATE_NAME.fullmatch(name):
         return Column("time", values)
     if not (timed or whole):
@@ -169,9 +173,9 @@ def of_levels(values: "pd.Categorical[Any]", is_category: bool) -> Column:
     words = list(map(folded, levels))
     coding: list[Any] = [_TRUTH.get(word) for word in words]
     if set(coding) != {0, 1} and len(levels) == 2:
-        coding = ranks_of(words) or [0, 1]
+        coding = ranks_of(*words) or [0, 1]
     elif set(coding) != {0, 1}:
-        ranks = None if is_category or len(levels) > MAX_CATEGORIES else ranks_of(words)
+        ranks = None if is_category or len(levels) > MAX_CATEGORIES else ranks_of(*words)
         coding = [rank + 1 for rank in ranks or []]
     if coding:
         remark = listed(
@@ -204,6 +208,18 @@ def _times(cells: pa.Array) -> Floats | None:
             readings.append(elapsed.take(encoded.indices.to_numpy()).ffill().bfill().to_numpy())
             if form == "ISO8601":
                 break
-    if len(readings) > 1:  # 01/02/2024 reads both ways, but a file is usually in order
-        readings = [t for t in readings if (np.diff(t) >= 0).all() or (np.diff(t) <= 0).all()]
-    return readings[0] if readings else None
+    if len(readings) > 1:  # 01/02/2024 reads both ways, but dates come in order or in even steps
+        even = [t for t in readings if _unevenness(t) == _EVEN]
+        readings = even if len(even) == 1 else list(filter(is_in_order, readings))
+    return min(readings, key=_unevenness, default=None)
+
+
+def is_in_order(times: Floats) -> bool:
+    steps = np.diff(times)
+    return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def _unevenness(times: Floats) -> float:
+    """The longest step from one of the times to the next, over the shortest; at least _EVEN."""
+    steps = np.diff(np.unique(times))
+    return max(float(steps.max(initial=0) / steps.min(initial=np.inf)), _EVEN)

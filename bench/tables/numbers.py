@@ -79,6 +79,8 @@ def parse_column(cells: pa.Array, mark: str) -> tuple[NDArray[np.float64], NDArr
         with suppress(pa.ArrowInvalid):  # plain numbers, the usual case, need no patterns
             values = pc.utf8_rtrim(cells, STORED).cast(pa.float64()).to_numpy()
             return values, np.zeros(len(cells), bool)
+    encoded = pc.dictionary_encode(cells)  # patterns are slow, and words and ratings repeat
+    cells, which = encoded.dictionary, encoded.indices.to_numpy()
     stored = pc.ends_with(cells, STORED)
     valid = pc.or_(stored, pc.match_substring_regex(cells, _NUMBER[mark]))
     plain = pc.replace_substring_regex(cells, f"[{_OTHER[mark]}{_SPACES}]", "")
@@ -86,7 +88,12 @@ def parse_column(cells: pa.Array, mark: str) -> tuple[NDArray[np.float64], NDArr
     plain = pc.if_else(stored, pc.utf8_rtrim(cells, STORED), plain)
     values = pc.if_else(valid, plain, None).cast(pa.float64()).to_numpy(zero_copy_only=False)
     missing = pc.is_in(pc.utf8_lower(cells), pa.array(MISSING, cells.type))
-    return values, ~pc.or_(valid, missing).to_numpy(zero_copy_only=False)
+    return values[which], ~pc.or_(valid, missing).to_numpy(zero_copy_only=False)[which]
+
+
+def are_whole(values: NDArray[np.float64]) -> bool:
+    """False if any is NaN."""
+    return bool((np.floor(values) == values).all())  # many times as fast as % 1
 
 
 def shown(cell: str) -> str:
@@ -95,7 +102,7 @@ def shown(cell: str) -> str:
 
 
 def _holds(cells: pa.Array, mark: str) -> bool:
-    return bool(pc.any(pc.match_substring(cells, mark)).as_py())
+    return mark.encode() in bytes(cells.buffers()[-1])  # all cells' text, end to end
 
 
 def _all_stored(cells: pa.Array) -> bool:

@@ -1,6 +1,7 @@
 """Words that have an order, such as low, medium and high."""
 
 import re
+from functools import lru_cache
 
 # Each step of a scale is a pattern. A table may use any of the steps.
 _MIDDLE = "medium|med|mid|middle|moderate|intermediate|average|normal"
@@ -27,7 +28,8 @@ _REST_OF_RANGE = re.compile(r"\D*| ?([-–,]|to) ?[\d.]+\D*")
 _OPEN_OR_SPAN = re.compile(r"\d\+|\d ?([-–]|to) ?\d|\d[])]")
 
 
-def ranks_of(levels: list[str]) -> list[int] | None:
+@lru_cache  # a questionnaire has the same answers in column after column
+def ranks_of(*levels: str) -> list[int] | None:
     """Each level's place from 0, if all are steps of one scale or ranges such as 18-24.
 
     The levels are in lower case. They may share other words, as in "stage ii" or "low dose".

@@ -7,13 +7,16 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .kinds import TIME_NAME, YEARS, Column, Floats
+from .kinds import TIME_NAME, YEARS, Column, Floats, is_in_order
+from .numbers import are_whole
 
 _DAY = 86_400
 SECONDS = {"year": 365.25 * _DAY, "quarter": 91.31 * _DAY, "month": 30.44 * _DAY}
 SECONDS |= {"week": 7 * _DAY, "day": _DAY, "hour": 3_600, "minute": 60, "second": 1}
 _CALENDAR = {"year": "year|yr", "quarter": "quarter|qtr", "month": "month|mo?nth|mon?"}
 _CALENDAR |= {"week": "week", "day": "day", "hour": "hour|hr", "minute": "minute"}
+_PARTS = "|".join(f"(?P<{part}>{spellings})" for part, spellings in _CALENDAR.items())
+_PART_NAME = re.compile(rf"(?i)(?:{_PARTS})(?: ?[(\[].*)?")
 _MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
 _DISTINCT = 0.9  # of the rows; a clock that is put back repeats an hour
 _FULL = 0.5  # of the rows that a panel's units and times could make
@@ -65,8 +68,7 @@ def _of_filled_rows(columns: dict[str, Column], dates: Floats | None) -> RowLabe
             seconds.setdefault((name,), column.values * SECONDS[part])
     seconds |= dated
     for names, time in (calendars | times).items():
-        steps = np.diff(time)
-        is_dense = len(time) > _FULL * np.ptp(time) or (steps >= 0).all() or (steps <= 0).all()
+        is_dense = len(time) > _FULL * np.ptp(time) or is_in_order(time)
         if len(pd.unique(time)) > _DISTINCT * len(time) and (names in times or is_dense):
             return RowLabels(
                 time, seconds.get(names), None, {name: Column("time") for name in names}
@@ -104,17 +106,13 @@ def _of_filled_rows(columns: dict[str, Column], dates: Floats | None) -> RowLabe
 def _is_whole(column: Column) -> bool:
     if column.kind not in ("number", "two-valued", "time") or column.values is None:
         return False
-    return all(
-        np.isfinite(x).all() and not (x % 1).any() for x in (column.values[:20], column.values)
-    )
+    return are_whole(column.values) and bool(np.isfinite(column.values).all())
 
 
 def _part_of(name: str) -> str | None:
     """The part of a calendar that a column is named after."""
-    for part, spellings in _CALENDAR.items():
-        if re.fullmatch(rf"({spellings})( ?[(\[].*)?", name, re.IGNORECASE):
-            return part
-    return None
+    found = _PART_NAME.fullmatch(name)
+    return found.lastgroup if found else None
 
 
 def _calendars(whole: dict[str, Floats], times: Times, dated: Times) -> tuple[Times, Times]:

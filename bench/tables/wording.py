@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from ..networks import listing
+
 
 def listed(items: Iterable[object], most: int = 12) -> str:
-    words = [str(item) for item in items]
-    rest = f" and {len(words) - most:,} more" if len(words) > most else ""
-    return ", ".join(words[:most]) + rest
+    return listing([str(item) for item in items], most=most)
 
 
 def quoted(names: Iterable[str]) -> str:

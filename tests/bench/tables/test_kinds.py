@@ -111,6 +111,27 @@ def test_dates_put_the_rows_in_order(read, form, options):
     assert list(table.frame.a[np.argsort(table.time, kind="stable")]) == list(BASE.a)
 
 
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y", "%m/%d/%y"])
+@pytest.mark.parametrize("units", [1, 2])
+def test_firsts_of_months_are_not_taken_for_days_of_january(read, form, units):
+    months = pd.date_range("2020-01-01", periods=N // units, freq="MS").tolist() * units
+    table = read(BASE.assign(when=[month.strftime(form) for month in months]))
+    assert table.seconds.tolist() == [(month - months[0]).total_seconds() for month in months]
+
+
+def test_a_missing_month_does_not_turn_months_into_days(read):
+    months = pd.date_range("2020-01-01", periods=N + 1, freq="MS").delete(7)
+    table = read(BASE.assign(when=months.strftime("%m/%d/%Y")))
+    assert table.seconds.tolist() == (months - months[0]).total_seconds().tolist()
+
+
+@pytest.mark.parametrize("form", ["({})", "{}-"])
+def test_losses_as_accountants_write_them_are_not_left_out_as_free_text(read, form):
+    profits = [form.format(k + 0.5) if k % 4 else str(k + 0.5) for k in range(N)]
+    with pytest.raises(InputError, match="'profit' holds text"):
+        read(BASE.assign(profit=profits))
+
+
 def test_a_missing_date_does_not_lose_the_order(read):
     table = read(BASE.assign(when=DAYS.where(np.arange(N) != 5))[::-1])
     assert (np.diff(table.time) <= 0).all()
