@@ -24,6 +24,7 @@ _FADED = 0.01  # of a response's peak
 _MOST_LAGS, _LAGS_OF_LASTING, _MOST_ENTRIES = 200, 20, 50_000  # that are listed; sums are whole
 _SOURCES_AT_ONCE = 16
 _SUMMED_CELLS = 20_000_000  # of all draws; a very large graph gets fewer
+_SOLVED_AT_ONCE = 50_000  # cells; setting up a small sparse matrix takes longer than solving it
 _UNIT_ROOT = 3.41 / 1.96  # Dickey and Fuller's 5% point with a trend, in half intervals
 
 
@@ -72,20 +73,29 @@ class System:
         """Over all lags, however many. The value of one that is marked LASTING means nothing."""
         at = targets, sources = np.nonzero(self._ever)
         size, used = len(self.order), ~self._lasting
-        pushes, identity = np.eye(size, self.pushed), eye_array(size, format="csc")
+        pushes = np.eye(size, self.pushed)
 
         def summed(weights: Matrix) -> Matrix:
-            steps = csc_array(
-                (weights[used], (self.targets[used], self.sources[used])), (size,) * 2
+            """For each column of `weights`, as one block of a matrix that is solved at once."""
+            blocks = weights.shape[1]
+            shape, starts = (blocks * size,) * 2, size * np.arange(blocks)
+            cells = (
+                np.add.outer(end[used], starts).ravel() for end in (self.targets, self.sources)
             )
-            return splu(identity - steps).solve(pushes)[at]  # type: ignore[no-any-return]
+            steps = csc_array((weights[used].ravel(), tuple(cells)), shape)
+            # Without swaps of rows, a draw that has no path gives exactly 0.
+            solver = splu(eye_array(shape[0], format="csc") - steps, diag_pivot_thresh=0)
+            totals: Matrix = solver.solve(np.tile(pushes, (blocks, 1)))
+            return totals[np.add.outer(targets, starts), sources[:, None]]
 
         ends = np.full((2, len(sources)), np.nan)
         if not np.isnan(self.draws).any():
             draws = self.draws[:, : round(max(_SUMMED_CELLS * TAIL // pushes.size, 1) / TAIL)]
-            ends = interval(np.column_stack([summed(weights) for weights in draws.T]))
-        lags = self._listed[1][at]
-        return Effects(sources, targets, lags, self._ever[at], summed(self.weights), *ends)
+            step = max(_SOLVED_AT_ONCE // pushes.size, 1)
+            parts = np.hsplit(draws, range(step, draws.shape[1], step))
+            ends = interval(np.hstack([summed(part) for part in parts]))
+        values = summed(self.weights[:, None])[:, 0]
+        return Effects(sources, targets, self._listed[1][at], self._ever[at], values, *ends)
 
     @cached_property
     def _listed(self) -> tuple[tuple[Indices, Indices, Indices, Marks, Matrix], Indices]:

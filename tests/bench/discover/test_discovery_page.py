@@ -250,6 +250,7 @@ def test_a_graph_that_outgrows_the_page_is_cut_and_still_explored(
     browser, wide, tmp_path, monkeypatch
 ):
     monkeypatch.setattr(page, "_BYTES", dict.fromkeys(page._BYTES, 40_000))
+    monkeypatch.setattr(page, "save_drawing", lambda *_: [])  # slow, and not on the page
     browser.get(write(wide[0], tmp_path))
     assert (tmp_path / "report.html").stat().st_size < 500_000
     assert "least confident arrows are left out" in each(browser, "#graph .note")[0]

@@ -64,6 +64,20 @@ def test_responses_and_sums_agree_with_inverting_the_unrolled_graph(seed):
     assert (sizes <= 0.0101 * abs(every[..., 0]).max(axis=0) + 1e-12).all()
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_the_interval_of_a_sum_that_needs_a_doubtful_edge_ends_at_exactly_zero(seed):
+    """Half of the draws lack the edges from the first part to the second. Both reach a third."""
+    rng, m = np.random.default_rng(seed), 12
+    part, scales = rng.permutation(m) % 3, 10 ** rng.uniform(-1, 1, m)
+    targets, sources = np.nonzero((part[:, None] >= part) & (rng.random((m, m)) < 0.5))
+    weights = rng.uniform(0.05, 0.15, len(targets)) * scales[targets] / scales[sources]
+    draws = np.outer(weights, rng.normal(1, 0.01, 40))
+    draws[(part[sources] == 0) & (part[targets] == 1), ::2] = 0
+    lags, marks = np.ones_like(targets), np.full(len(targets), PATH)
+    sums = System(np.arange(m), scales, m, sources, targets, lags, marks, weights, draws).sums()
+    assert set(sums.low[(part[sums.sources] == 0) & (part[sums.targets] == 1)]) == {0}
+
+
 def test_a_chain_of_two_lagged_edges_has_an_effect(tmp_path):
     found = discover(CHAIN, tmp_path, jobs=1)
     (row,) = pair(pd.read_csv(tmp_path / "total_effects.csv"), "ads", "orders").itertuples()
@@ -191,18 +205,20 @@ def test_a_curves_shape(curve, shape):
     assert fit_curves(curve(x) + noise / 5, x[:, None], np.ones(1, bool))[0].shape == shape
 
 
-class Told:
-    def __init__(self, weights, probabilities):
-        self.adjacency_matrix_, self.edge_probabilities_ = np.array([weights, probabilities], float)
+def told(weights, probabilities):
+    class Told:  # inside, so that its worker need not import this file
+        def fit(self, X):
+            self.adjacency_matrix_ = np.array(weights, float)
+            self.edge_probabilities_ = np.array(probabilities, float)
+            return self
 
-    def fit(self, X):
-        return self
+    return Told()
 
 
 def test_paths_that_cancel_give_no_sure_effect():
     a, b, c = np.random.default_rng(1).laplace(size=(3, 1000))
-    told = Told([[0, 0, 0], [1, 0, 0], [-1, 1.01, 0]], np.tri(3, k=-1))
-    found = discover(np.transpose([a, a + b, b + c]), algorithm=told, jobs=1)
+    method = told([[0, 0, 0], [1, 0, 0], [-1, 1.01, 0]], np.tri(3, k=-1))
+    found = discover(np.transpose([a, a + b, b + c]), algorithm=method, jobs=1)
     assert list(found.edges.sure) == [True] * 3
     assert list(found.total_effects.sure) == [True, False, True]
 
@@ -210,7 +226,7 @@ def test_paths_that_cancel_give_no_sure_effect():
 def test_a_sure_edges_interval_excludes_zero():
     """The runner-up is a near copy of the cause, and would make the edge needless."""
     a, b, c = np.random.default_rng(1).laplace(size=(3, 400))
-    told = Told([[0, 0, 0], [1, 0, 0], [0, 0.99, 0]], [[0, 0, 0], [1, 0, 0], [0.5, 0.91, 0]])
-    edges = discover(np.transpose([a, a + b / 30, a + b / 30 + c]), algorithm=told, jobs=1).edges
+    method = told([[0, 0, 0], [1, 0, 0], [0, 0.99, 0]], [[0, 0, 0], [1, 0, 0], [0.5, 0.91, 0]])
+    edges = discover(np.transpose([a, a + b / 30, a + b / 30 + c]), algorithm=method, jobs=1).edges
     assert edges.sure.all()
     assert (edges.weight_low > 0).all()
