@@ -1,18 +1,16 @@
 """The whole path from a table to a result, in one call."""
 
 from collections.abc import Mapping
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
 import pandas as pd
 
 from .. import networks
 from ..algorithms import Knowledge, assess
-from ..analysis.graph_scores import mark_edges, mark_lagged, score_graph
 from ..config.method_settings import Catalogue
 from ..errors import InputError
 from ..methods.method import Method, load_method, resolve_method
@@ -22,11 +20,13 @@ from ..tables import Table, from_file, from_frame, true_graph
 from ..tables import read_table as read_table
 from ..workers.table_fits import prepare
 from .assumptions import checks_of
-from .draws import Flags
-from .edges import FoundGraph, model_notes
-from .fitting import check_method, fit
+from .edges import FoundGraph
+from .fitting import bootstrap_jobs, check_method, fit, with_confidence
 from .knowledge_file import read_knowledge
+from .progress import Steps
+from .prose import model_notes
 from .result import Discovery
+from .verdicts import against
 
 
 def discover(
@@ -95,47 +95,45 @@ def discover(
     0   dose  level     2.0  True
     """
     _check_numbers(resamples, seed, jobs)
-    table = _table(data, table_options)
-    names, notes = list(table.frame.columns), list(table.notes)
-    method = _method(algorithm, config_dir, params)
-    if lags is not None:
-        method = method.with_lags(int(lags) if isinstance(lags, Integral) else lags)
-    outputs = None if out is None else Outputs(Path(out).expanduser(), kind="discover")
-    if outputs:
-        from .outputs import check_folder, write_files  # drawing takes long to import
+    with ExitStack() as stack:
+        steps = stack.enter_context(Steps(3 if out is None else 5, progress))
+        steps.begin("reading the table")
+        table = _table(data, table_options)
+        names, notes = list(table.frame.columns), list(table.notes)
+        method = _method(algorithm, config_dir, params)
+        if lags is not None:
+            method = method.with_lags(int(lags) if isinstance(lags, Integral) else lags)
+        outputs = None if out is None else Outputs(Path(out).expanduser(), kind="discover")
+        if outputs:
+            from .outputs import check_folder, write_tables  # drawing takes long to import
+            from .page import write_page
 
-        check_folder(outputs, [data, knowledge, truth], with_truth=truth is not None)
-    if isinstance(knowledge, str | Path):
-        knowledge = read_knowledge(knowledge)
-    reference = None if truth is None else true_graph(truth, names, notes)
-    known = (knowledge or Knowledge()).constraints(names)
-    prepare(method, progress)
-    check_method(method, knowledge)
-    settings = {
-        "data": Path(data).name if isinstance(data, str | Path) else "the table",
-        "columns": ", ".join(names),
-        "algorithm": method.name,
-        "parameters": method.settings.params or "the defaults",
-        "knowledge": knowledge or "none",
-        "lags": "left to the method" if method.lags is None else method.lags,
-        "seed": seed,
-    }
+            check_folder(outputs, [data, knowledge, truth], with_truth=truth is not None)
+        if isinstance(knowledge, str | Path):
+            knowledge = read_knowledge(knowledge)
+        reference = None if truth is None else true_graph(truth, names, notes)
+        known = (knowledge or Knowledge()).constraints(names)
 
-    with outputs or nullcontext():  # entered first, so that an unwritable folder costs no fit
-        estimate, fitted, confidence = fit(
-            method, table, knowledge, resamples, seed, jobs, progress
-        )
+        steps.begin(f"fitting {method.label}")
+        prepare(method, progress)
+        check_method(method, knowledge)
+        if outputs:
+            stack.enter_context(outputs)  # now, so that an unwritable folder costs no fit
+        estimate, seconds = fit(method, table, knowledge, seed, jobs, progress)
+
+        steps.begin("judging the edges")
+        jobs = bootstrap_jobs(jobs, seconds * resamples)
+        fitted, confidence = with_confidence(method, estimate, resamples, seed, jobs, steps)
         graph = FoundGraph(fitted, assess(fitted, table.derived, known, method.lags is None), table)
-        notes += model_notes(graph)
         edges, scored, scores = graph.edges, None, None
         if reference is not None:
-            edges, scored, scores = _against(reference, graph, estimate.order)
+            edges, scored, scores = against(reference, graph, estimate.order)
         found = Discovery(
             method=MethodInfo(method.name, method.label, fitted.partly_directed),
             edges=edges,
             checks=checks_of(graph.assessment),
-            notes=notes,
-            settings=settings,
+            notes=notes + model_notes(graph),
+            settings=_settings(data, names, method, knowledge, seed),
             truth=None if reference is None else reference.summary(),
             scored=scored,
             scores=scores,
@@ -144,8 +142,12 @@ def discover(
             _graph=graph,
             _knowledge=knowledge or Knowledge(),
         )
+
         if outputs:
-            write_files(found, outputs)
+            steps.begin("adding up the effects")
+            write_tables(found, outputs)
+            steps.begin("drawing the pictures and the page")
+            write_page(found, outputs)
     return found
 
 
@@ -182,42 +184,15 @@ def _table(data: Any, options: dict[str, Any]) -> Table:
     return replace(table, notes=[*table.notes, real.credit])
 
 
-def _against(
-    reference: networks.Graph, graph: FoundGraph, order: Any
-) -> tuple[pd.DataFrame, Flags, dict[str, float]]:
-    """The edges with their verdicts, those that were scored, and the scores.
-
-    If the true graph has no lags, an edge counts once whatever its lags. A column's own past does
-    not count, and neither does a category that the true graph leaves out.
-    """
-    edges, truth, partly = graph.edges, reference.summary(), graph.fitted.partly_directed
-    at = graph.positions(edges)
-    left_out = (edges["form"] == "category") & ~(truth | truth.T)[at[1]].any(axis=1)
-    counts = (at[0] != at[1]) & ~left_out
-    scored = graph.matrix(edges[counts], 1) != 0
-    reference = reference.without_own_past()
-    lags = edges["lag"].to_numpy() * bool(reference.lags)
-    arcs = list(zip(at[1].tolist(), at[0].tolist(), lags.tolist(), strict=True))
-    chosen = ((*arc, 1) for arc, counted in zip(arcs, counts, strict=True) if counted)
-    pairs = graph.fitted.table.owners[np.array(graph.fitted.confounded, int)].tolist()
-    estimate = networks.Graph.from_edges(len(truth), chosen, pairs)
-    kinds = mark_edges(reference.matrix(), estimate.matrix(), partly)
-    undirected = (kinds["undirected"] | kinds["undirected"].T)[at]
-    later = mark_lagged(reference, estimate)["right"]
-    right = np.where(lags > 0, [arc in later for arc in arcs], kinds["right"][at]).astype(bool)
-    verdicts = np.select(
-        [~counts, right, lags > 0, undirected, reference.matrix().T[at] != 0],
-        ["", "right", "extra", "undirected", "reversed"],
-        "extra",
-    )
-    order = order if graph.fitted.table.names == graph.names else None
-    chances = None
-    if not np.isnan(graph.fitted.probabilities).any():
-        chances = graph.fitted.table.by_lag(graph.fitted.probabilities, "probability")
-        chances[:, :, at[1][left_out]] = 0
-        chances *= ~np.eye(len(truth), dtype=bool)
-        chances = chances if reference.lags else chances.max(axis=0)
-    scores = score_graph(
-        reference, estimate, partly_directed=partly, order=order, probabilities=chances
-    )
-    return edges.assign(verdict=verdicts), scored, scores
+def _settings(
+    data: Any, names: list[str], method: Method, knowledge: Knowledge | None, seed: int
+) -> dict[str, Any]:
+    return {
+        "data": Path(data).name if isinstance(data, str | Path) else "the table",
+        "columns": ", ".join(names),
+        "algorithm": method.name,
+        "parameters": method.settings.params or "the defaults",
+        "knowledge": knowledge or "none",
+        "lags": "left to the method" if method.lags is None else method.lags,
+        "seed": seed,
+    }

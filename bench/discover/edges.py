@@ -1,4 +1,4 @@
-"""A fit as tables in the user's terms: its edges, and what the model did."""
+"""A fit as tables in the user's terms."""
 
 from copy import deepcopy
 from dataclasses import dataclass, replace
@@ -11,11 +11,9 @@ import pandas as pd
 from ..algorithms import Assessment, ExtendedFit
 from ..methods.estimates import Matrix
 from ..tables import Table
-from ..tables.wording import counted, listed, quoted
 from .assumptions import CHECKS
 from .curves import Curve, fit_curves
 from .draws import RUNNER_UP, Draws, Flags, draw_alone, draw_weights, interval
-from .short_units import NEGLIGIBLE
 
 _KEY = ["source", "target", "lag"]
 _COLUMNS = "source target weight confidence direction lag link_confidence direction_confidence"
@@ -50,6 +48,7 @@ class FoundGraph:
         weight, low, high = np.where(is_category, np.nan, [weights, *ends[:, targets, sources]])
         pairs = list(zip(sources.tolist(), targets.tolist(), strict=True))
         curves = [self.curved.get((i, j)) for j, i in pairs]
+        forms = ["curved" if curve else "linear" for curve in curves]
         marks = [
             (CHECKS[k].title, judged.outcomes[k].touched) for k in CHECKS if k in judged.outcomes
         ]
@@ -66,7 +65,7 @@ class FoundGraph:
                 "; ".join(dict.fromkeys(mark for mark, touched in marks if touched[i, j]))
                 for j, i in pairs
             ],
-            "form": np.where(is_category, "category", [_form(curve) for curve in curves]),
+            "form": np.where(is_category, "category", forms),
             "shape": [curve.shape if curve else "" for curve in curves],
         }
         edges = pd.DataFrame(columns, columns=_COLUMNS.split())
@@ -259,10 +258,6 @@ class FoundGraph:
         )[_COLUMNS.split()]
 
 
-def _form(curve: Curve | None) -> str:
-    return "curved" if curve else "linear"
-
-
 def _ranked(edges: pd.DataFrame) -> pd.DataFrame:
     """The most confident first. A category's edge is that of its most confident indicator."""
     sources, targets, lags, confidence = (edges[key].to_numpy() for key in [*_KEY, "confidence"])
@@ -271,43 +266,3 @@ def _ranked(edges: pd.DataFrame) -> pd.DataFrame:
     for row in order.tolist():
         first.setdefault((sources[row], targets[row], lags[row]), row)
     return edges.take(list(first.values())).reset_index(drop=True)
-
-
-def cell(value: float | str) -> str:
-    return value if isinstance(value, str) else f"{value:.6g}"
-
-
-def model_notes(graph: FoundGraph) -> list[str]:
-    """What the model did to the data, beyond fitting straight lines."""
-    fitted, cells, place = graph.fitted, graph.set_aside, graph.given.places.name
-    names, notes = fitted.table.names, list(fitted.table.notes)
-    if fitted.is_unweighted:
-        notes.append("The method gives no weights, so they are fitted by least squares.")
-    if len(cells):
-        shown = (f"{c!r} on {place} {r} ({cell(v)})" for r, c, v in cells.itertuples(index=False))
-        notes.append(f"Set aside {counted(len(cells), 'cell')} as errors: {listed(shown, 6)}.")
-    transforms = fitted.said.get("transforms_", {})
-    if transforms := {k: form for k, form in transforms.items() if k < fitted.table.variables}:
-        forms = listed(f"{names[column]!r} as {form}" for column, form in transforms.items())
-        notes.append(f"The model takes {forms}. Their weights are average slopes.")
-    if curved := fitted.said.get("curved_edges_"):
-        pairs = listed(f"{names[source]} → {names[target]}" for source, target in curved)
-        notes.append(f"These edges are curved, and their weights are average slopes: {pairs}.")
-    if feedback := fitted.said.get("feedback_edges_"):
-        pairs = listed(f"{names[source]} → {names[target]}" for source, target in feedback)
-        notes.append(
-            f"These seem to close a feedback loop, and are not among the edges: {pairs}. "
-            "Total effects leave them out, so none that enters such a loop is sure."
-        )
-    if share := fitted.said.get("measurement_error_"):
-        notes.append(
-            f"About {share:.0%} of each column's variance seems to be measurement error, and the "
-            "weights are corrected for it."
-        )
-    if fitted.table.depth and fitted.table.bias >= NEGLIGIBLE:
-        notes.append("Total effects are corrected for the bias from taking out each unit's levels.")
-    return notes + [
-        f"These columns seem to share a hidden cause: {quoted(names[k] for k in columns)}."
-        for columns in fitted.said.get("hidden_causes_", [])
-        if tuple(sorted(columns)) not in fitted.confounded  # which the summary names
-    ]

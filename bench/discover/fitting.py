@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from joblib import effective_n_jobs
-from tqdm import tqdm
 
 from ..algorithms import ExtendedFit, Knowledge
 from ..errors import InputError
@@ -18,6 +17,7 @@ from ..methods.method import FitError, Method
 from ..tables import Table
 from ..tables.wording import listed
 from ..workers.table_fits import fit_table, fit_tables
+from .progress import Steps
 
 _WORTH_WORKERS = 8.0  # seconds of bootstrap fits; less than this would go on starting workers
 
@@ -27,7 +27,7 @@ class Confidence:
     """Where the fit's probabilities come from, and how many bootstrap fits failed."""
 
     meaning: str
-    failures: int
+    failures: int = 0
 
 
 def check_method(method: Method, knowledge: object) -> None:
@@ -44,52 +44,57 @@ def check_method(method: Method, knowledge: object) -> None:
 
 
 def fit(
-    method: Method,
-    table: Table,
-    knowledge: Knowledge | None,
-    resamples: int,
-    seed: int,
-    jobs: int,
-    progress: bool,
-) -> tuple[Estimate, ExtendedFit, Confidence]:
+    method: Method, table: Table, knowledge: Knowledge | None, seed: int, jobs: int, progress: bool
+) -> tuple[Estimate, float]:
+    """The estimate, and the seconds that it took."""
     offered = {"progress": progress, "n_jobs": effective_n_jobs(jobs)}
     running: dict[str, Any] = {
         name: value
         for name, value in offered.items()
         if method.accepts(name) and name not in method.settings.params
     }
-    started, timed = time.perf_counter(), progress and not method.ours  # ours show their progress
-    shape = "{desc} is running: {elapsed}"
-    clock = tqdm(desc=method.label, bar_format=shape, delay=1, leave=False, disable=not timed)
-    with clock, warnings.catch_warnings():
+    running |= {} if knowledge is None else {"knowledge": knowledge}
+    started = time.perf_counter()
+    with warnings.catch_warnings():
         if method.ours:  # they warn of the limits that they reached, which the summary states
             warnings.simplefilter("ignore", UserWarning)
-        running |= {} if knowledge is None else {"knowledge": knowledge}
         rows = TableRows(table.kept, {}, table.time, table.groups)
-        estimate = fit_table(method, table.frame, seed, clock.update, rows, **running)
+        estimate = fit_table(method, table.frame, seed, rows=rows, **running)
+    if estimate.in_context.knowledge is not None:
+        _check_honoured(method, estimate.in_context)
+    return estimate, time.perf_counter() - started
+
+
+def bootstrap_jobs(jobs: int, seconds: float) -> int:
+    """For a bootstrap that would take so long in one process."""
+    return 1 if jobs == -1 and seconds < _WORTH_WORKERS else int(effective_n_jobs(jobs))
+
+
+def with_confidence(
+    method: Method, estimate: Estimate, resamples: int, seed: int, jobs: int, steps: Steps
+) -> tuple[ExtendedFit, Confidence]:
     fitted: ExtendedFit = estimate.in_context
-    seconds, failed = time.perf_counter() - started, []
+    if estimate.probabilities is not None:
+        return fitted, Confidence("the method's own estimate")
+    if not resamples:
+        return fitted, Confidence("not measured")
     known = {} if fitted.knowledge is None else {"knowledge": fitted.knowledge}
-    if known:
-        _check_honoured(method, fitted)
-    meaning = "not measured" if estimate.probabilities is None else "the method's own estimate"
-    if estimate.probabilities is None and resamples:
-        jobs = 1 if jobs == -1 and seconds * resamples < _WORTH_WORKERS else jobs
-        tables = (fitted.given.take(rows) for rows in fitted.resamples(resamples, seed))
-        outcomes = fit_tables(method.with_lags(0), tables, seed, effective_n_jobs(jobs), **known)
+    tables = (fitted.given.take(rows) for rows in fitted.resamples(resamples, seed))
+    outcomes, failed = fit_tables(method.with_lags(0), tables, seed, jobs, **known), 0
 
-        def graphs() -> Iterator[Any]:
-            for outcome in tqdm(outcomes, "Bootstrap", resamples, False, disable=not progress):
-                if isinstance(outcome, FitError):
-                    failed.append(outcome)
-                else:
-                    yield outcome.graph.matrices(), outcome.graph.confounded
+    def graphs() -> Iterator[Any]:
+        nonlocal failed
+        for outcome in steps.counted(outcomes, "Bootstrap", resamples):
+            if isinstance(outcome, FitError):
+                failed += 1
+            else:
+                yield outcome.graph.matrices(), outcome.graph.confounded
 
-        fitted = fitted.with_counts(graphs(), resamples)
-        meaning = f"the share of {resamples:,} bootstrap fits that agree"
-        meaning += ", each on blocks of successive rows" * bool(fitted.table.depth)
-        meaning += f"; {len(failed):,} of them failed, and count as having no edges" * bool(failed)
-    return estimate, fitted, Confidence(meaning, len(failed))
+    counted = fitted.with_counts(graphs(), resamples)
+    meaning = f"the share of {resamples:,} bootstrap fits that agree"
+    meaning += ", each on blocks of successive rows" * bool(fitted.table.depth)
+    meaning += f"; {failed:,} of them failed, and count as having no edges" * bool(failed)
+    return counted, Confidence(meaning, failed)
 
 
 def _check_honoured(method: Method, fitted: ExtendedFit) -> None:

@@ -11,7 +11,7 @@ from pyarrow import csv
 
 from ..errors import InputError
 from ..store.files import Outputs, spreadsheet_text, write_csv
-from .page import PICTURES, write_page
+from .page import PICTURES
 from .result import Discovery
 
 _ALWAYS = [
@@ -39,7 +39,8 @@ def check_folder(outputs: Outputs, inputs: Iterable[object], with_truth: bool) -
     outputs.check(_ALWAYS + _WITH_TRUTH * with_truth)
 
 
-def write_files(found: Discovery, outputs: Outputs) -> None:
+def write_tables(found: Discovery, outputs: Outputs) -> None:
+    """All files but the pictures and the page."""
     write_csv(outputs.path("edges.csv"), found.edges)
     write_csv(outputs.path("total_effects.csv"), found.total_effects)
     _write_confidences(outputs.path("confidences.csv"), found.confidences)
@@ -57,10 +58,8 @@ def write_files(found: Discovery, outputs: Outputs) -> None:
     graph = found.to_networkx()
     nx.write_graphml(graph, outputs.path("graph.graphml"), named_key_ids=True)
     outputs.write_text("graph.dot", _dot(graph))
-
     if found.truth is not None:
         write_csv(outputs.path("scores.csv"), pd.DataFrame([found.scores]))
-    write_page(found, outputs)
 
 
 def _write_confidences(path: Path, table: pd.DataFrame) -> None:

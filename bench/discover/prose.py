@@ -7,9 +7,11 @@ from typing import Any, cast
 import pandas as pd
 
 from ..algorithms import SURE
-from ..tables.wording import counted, listed
+from ..tables.wording import counted, listed, quoted
 from .assumptions import Check
+from .edges import FoundGraph
 from .questions import Question
+from .short_units import NEGLIGIBLE
 
 INTERVAL_AT_ZERO = (
     "A clear link can have an interval that reaches zero: if the arrow points the other way, "
@@ -66,10 +68,49 @@ def failures(checks: list[Check], edges: pd.DataFrame) -> list[str]:
     if not (failed := [f"“{check.title}”" for check in checks if check.findings]):
         return []
     marked = int((links(edges)["failed_checks"] != "").sum())
-    cost = f" The {counted(marked, 'edge')} marked with them cannot be well supported." * bool(
-        marked
-    )
-    return [f"{len(failed)} of the {len(checks)} checks failed: {listed(failed)}.{cost}"]
+    sentence = f"{len(failed)} of the {len(checks)} checks failed: {listed(failed)}."
+    cost = f" The {counted(marked, 'edge')} marked with them cannot be well supported."
+    return [sentence + cost * bool(marked)]
+
+
+def model_notes(graph: FoundGraph) -> list[str]:
+    """What the model did to the data, beyond fitting straight lines."""
+    fitted, cells, place = graph.fitted, graph.set_aside, graph.given.places.name
+    names, notes = fitted.table.names, list(fitted.table.notes)
+    if fitted.is_unweighted:
+        notes.append("The method gives no weights, so they are fitted by least squares.")
+    if len(cells):
+        shown = (f"{c!r} on {place} {r} ({cell(v)})" for r, c, v in cells.itertuples(index=False))
+        notes.append(f"Set aside {counted(len(cells), 'cell')} as errors: {listed(shown, 6)}.")
+    transforms = fitted.said.get("transforms_", {})
+    if transforms := {k: form for k, form in transforms.items() if k < fitted.table.variables}:
+        forms = listed(f"{names[column]!r} as {form}" for column, form in transforms.items())
+        notes.append(f"The model takes {forms}. Their weights are average slopes.")
+    if curved := fitted.said.get("curved_edges_"):
+        pairs = listed(f"{names[source]} → {names[target]}" for source, target in curved)
+        notes.append(f"These edges are curved, and their weights are average slopes: {pairs}.")
+    if feedback := fitted.said.get("feedback_edges_"):
+        pairs = listed(f"{names[source]} → {names[target]}" for source, target in feedback)
+        notes.append(
+            f"These seem to close a feedback loop, and are not among the edges: {pairs}. "
+            "Total effects leave them out, so none that enters such a loop is sure."
+        )
+    if share := fitted.said.get("measurement_error_"):
+        notes.append(
+            f"About {share:.0%} of each column's variance seems to be measurement error, and the "
+            "weights are corrected for it."
+        )
+    if fitted.table.depth and fitted.table.bias >= NEGLIGIBLE:
+        notes.append("Total effects are corrected for the bias from taking out each unit's levels.")
+    return notes + [
+        f"These columns seem to share a hidden cause: {quoted(names[k] for k in columns)}."
+        for columns in fitted.said.get("hidden_causes_", [])
+        if tuple(sorted(columns)) not in fitted.confounded  # which the summary names
+    ]
+
+
+def cell(value: float | str) -> str:
+    return value if isinstance(value, str) else number(value, ".6g")
 
 
 def number(value: float, form: str) -> str:

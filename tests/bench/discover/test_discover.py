@@ -1,5 +1,7 @@
+import re
 import shutil
 import subprocess
+import threading
 from itertools import pairwise
 from xml.etree import ElementTree
 
@@ -153,7 +155,30 @@ def test_a_method_is_seeded_timed_and_may_not_quit(table, tmp_path, capsys):
         f"target: {tmp_path}/mine.py:slow\ntimeout: 2"
     )
     assert main(["discover", "data.csv", "--algorithm", "slow", "--config-dir", "conf"]) == 1
-    assert "slow is running: 00:01" in capsys.readouterr().err
+    assert "time limit of 2 s" in capsys.readouterr().err
+
+
+def test_progress_names_each_step_and_its_clock_runs_while_nothing_counts(
+    table, capsys, monkeypatch
+):
+    monkeypatch.setattr("bench.discover.progress._TICK", 0.01)
+    threads = threading.active_count()
+    slow = {"algorithm": "mine.py:slow", "params": {"seconds": 0.1}, "jobs": 1}
+    discover(table, "out", resamples=2, progress=True, **slow)
+    shown = capsys.readouterr().err
+    assert list(dict.fromkeys(re.findall(r"Step (\d) of 5: (\w+)", shown))) == list(
+        zip("12345", ["reading", "fitting", "judging", "adding", "drawing"], strict=True)
+    )
+    assert shown.count("fitting slow [") > 3
+    assert re.search(r"Bootstrap:.* 1/2 \[\d\d:\d\d<\d\d:\d\d", shown)
+    assert shown.endswith(" \r")  # the line is wiped
+
+    with pytest.raises(ValueError, match="Did you mean"):
+        discover(table, algorithm="pairwize", progress=True)
+    assert "Step 1 of 3" in capsys.readouterr().err
+    assert threading.active_count() == threads
+    discover(table, algorithm="pairwise", resamples=2)
+    assert not capsys.readouterr().err
 
 
 def test_a_partly_directed_graph_claims_only_what_it_settles(table, tmp_path):
