@@ -21,6 +21,7 @@ from .pilot import MOST_FLEXIBLE
 from .posterior import GraphSearch, Links, infer, undrawn_edges
 from .proposals import MAX_PARENTS
 from .rows import MOST_ROWS, Cells, cells_of_part, searched_rows
+from .table import Series
 from .unseen.completion import Unseen
 from .unseen.linear import MOST_CAUSES
 
@@ -159,11 +160,13 @@ class AnnealedLiNGAM(CausalEstimator):
         most = min(self.max_parents or MAX_PARENTS, MAX_PARENTS, data.p)
         del data  # large, and no longer needed
         if layout and layout.runs is not None:
-            rows, lags = np.arange(len(rows)), layout.lags[columns]
+            lags, rows = layout.lags[columns], np.arange(len(rows))
+            originals = np.argsort(columns)[np.where(lags, layout.owners[columns], columns)]
+            series = Series(originals, lags)
             searched = searched_rows(raw, rows, rows[:MOST_ROWS])
         else:
             spaced = np.linspace(0, len(rows) - 1, min(len(rows), MOST_ROWS)).round().astype(int)
-            lags, searched = None, searched_rows(raw, rows, rows[spaced])
+            series, searched = None, searched_rows(raw, rows, rows[spaced])
 
         rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
         rules = Constraints(
@@ -172,7 +175,7 @@ class AnnealedLiNGAM(CausalEstimator):
         bar = Bar(desc="Searching", unit=" sweeps", leave=False, disable=not self.progress)
         with Threads(self.n_jobs) as threads, bar:
             search = GraphSearch(
-                self.chains, self.tolerance, self.max_sweeps, most, rng, threads, bar.update, lags
+                self.chains, self.tolerance, self.max_sweeps, most, rng, threads, bar.update, series
             )
             fitted, links, (_, _, posterior, unseen) = infer(
                 search, _variables(raw, columns, searched), rules

@@ -13,7 +13,6 @@ from .misfit import bending, promising_products
 from .model import FittedGraph, Model
 from .schedule import Tick, anneal
 from .transform_choice import choose_transforms, skewed_variables
-from .unseen.completion import Unseen, explain_unseen
 
 _MOST_ROUNDS = 6
 _SWEEPS = 120
@@ -31,11 +30,8 @@ _DENSE = 2.5  # edges a variable
 _MOST_ORDERED = 600  # variables, beyond which a sparse graph is not worth a search of orders
 
 
-def mend(
-    model: Model, rng: np.random.Generator, threads: Threads, tick: Tick
-) -> tuple[ParentLists, Unseen | None]:
-    """Find the table's flaws and fit the priors; returns a good graph to start from,
-    and what is known of any unseen parts."""
+def mend(model: Model, rng: np.random.Generator, threads: Threads, tick: Tick) -> ParentLists:
+    """Find the table's flaws and fit the priors; returns a good graph to start from."""
     table, tried = model.table, set[tuple[int, ...]]()
     graph = gaussian_graph(model, model.required_graph(), rng)
     model.learn([graph])
@@ -55,8 +51,7 @@ def mend(
         changes += round_ == 0 and table.missing.any()  # the first draws rested on a rough graph
         if not changes:
             break
-    unseen = explain_unseen(FittedGraph(model, graph), rng)
-    return (unseen and unseen.graph) or graph, unseen
+    return graph
 
 
 def _mend_columns(model: Model, graph: ParentLists, tried: set[tuple[int, ...]]) -> int:
@@ -64,7 +59,7 @@ def _mend_columns(model: Model, graph: ParentLists, tried: set[tuple[int, ...]])
     table, fitted, changes = model.table, FittedGraph(model, graph), 0
     evidence, bends = bending(fitted)
     bent = evidence > _BENDING
-    suspects = skewed_variables(model) | table.discrete | (len(table.transforms) > 1)
+    suspects = skewed_variables(model) | table.discrete | (len(set(table.originals[[*table.transforms]])) > 1)
     suspects |= bent & (bends > _BENT_VARIABLE)
     suspects[list(table.transforms)] = True
     products = promising_products(fitted) if bent or len(table.flexible) else table.products

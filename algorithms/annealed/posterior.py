@@ -17,8 +17,8 @@ from .model import FittedGraph, Model
 from .pilot import mend, starting_graphs
 from .schedule import Posterior, Tick, sample_posterior
 from .surfaces import better_families
-from .table import WorkingTable
-from .unseen.completion import Unseen
+from .table import Series, WorkingTable
+from .unseen.completion import Unseen, explain_unseen
 
 _MISFIT_SHARE = 0.15  # of the edges, from which the whole table's posterior is not believed
 _BAG_SHARE, _BAG_ROWS, _BAG_SWEEPS = 0.7, 3000, 200
@@ -54,13 +54,16 @@ class GraphSearch:
     rng: np.random.Generator
     threads: Threads
     tick: Tick
-    lags: Indices | None  # in a series: how many rows earlier each variable is
+    series: Series | None
+    seeks_unseen: bool = True
 
     def run(self, recorded: Floats, constraints: Constraints) -> Searched:
         required = int(constraints.required.sum(axis=1).max())
         most = max(min(self.most_parents, recorded.shape[1] // 2 - 1), required, 1)
-        model = Model(WorkingTable(recorded, lags=self.lags), constraints, most)
-        pilot, unseen = mend(model, self.rng, self.threads, self.tick)
+        model = Model(WorkingTable(recorded, series=self.series), constraints, most)
+        pilot, unseen = mend(model, self.rng, self.threads, self.tick), None
+        if self.seeks_unseen and (unseen := explain_unseen(FittedGraph(model, pilot), self.rng)):
+            pilot = unseen.graph or pilot
         starts = starting_graphs(model, pilot, self.chains, self.rng)
         chains = Chains(model, starts, self.rng, self.threads)
         posterior = sample_posterior(chains, self.tolerance, self.max_sweeps, self.rng, self.tick)
@@ -105,7 +108,7 @@ def infer(
     else:
         doubtful = misfits.sum() > _MISFIT_SHARE * (len(misfits) + 1)
     # Bagging (Huggins and Miller 2023): what a wrong model is sure of changes with the rows.
-    if doubtful and (bag := _of_some_rows(search, model.table, constraints)):
+    if doubtful and (bag := _of_some_rows(search, model, constraints)):
         shares = np.where(first.edges.parents < model.table.observed, 1 - _BAG_WEIGHT, 1)
         links = Links.of(_joined(first.edges.times(shares), bag.times(_BAG_WEIGHT)), model.p)
         fitted = FittedGraph(model, likeliest_graph(model, links))
@@ -144,8 +147,9 @@ def undrawn_edges(fitted: FittedGraph, order: Indices) -> Edges:
     return Edges(*np.divmod(best, p), _UNDRAWN * squares[best] / (squares[best] + 10.0))
 
 
-def _of_some_rows(search: GraphSearch, table: WorkingTable, rules: Constraints) -> Edges | None:
+def _of_some_rows(search: GraphSearch, model: Model, rules: Constraints) -> Edges | None:
     """The edges among the observed variables, by a brief search that mends the rows anew."""
+    table = model.table
     size, rng = min(int(_BAG_SHARE * table.n), _BAG_ROWS), search.rng
     if table.hidden_lags:
         rows = rng.integers(table.n - size + 1) + np.arange(size)
@@ -155,7 +159,8 @@ def _of_some_rows(search: GraphSearch, table: WorkingTable, rules: Constraints) 
     if not (np.fmax.reduce(recorded, axis=1) > np.fmin.reduce(recorded, axis=1)).all():
         return None  # a variable is constant in these rows
     sweeps = min(search.max_sweeps or _BAG_SWEEPS, _BAG_SWEEPS)
-    edges = replace(search, chains=2, max_sweeps=sweeps).run(recorded, rules).edges
+    brief = replace(search, chains=2, max_sweeps=sweeps, seeks_unseen=model.has_unseen)
+    edges = brief.run(recorded, rules).edges
     return Edges._make(part[edges.parents < table.observed] for part in edges)
 
 

@@ -83,6 +83,8 @@ def list_candidates(
     p, full = len(chain.sizes), 1 / (target.penalties[1] + 2)
     covariances, variances, useful = fit.partial[0], fit.partial[1], fit.partial[2]
     for child in range(p):
+        if target.log_visits[child] == -np.inf:
+            continue
         family, k, allowed = chain.families[child], chain.sizes[child], target.allowed[child]
         key = family_key(codes, family, k)
         if chain.listed_for[child] == key:

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from ..arrays import Floats, Indices, Mask
 from .cells import draw_cells
 from .chains import Chains
-from .graph_space import GraphPrior
-from .model import FittedGraph
+from .model import FittedGraph, Model
 from .walk import SWEEPS_PER_DRAW
 
 _FIRST_ROUND = 240  # sweeps
@@ -46,7 +45,7 @@ def sample_posterior(
 ) -> Posterior:
     """Work until the chains agree within `tolerance`, or each has made `max_sweeps` sweeps."""
     model, p, count = chains.model, chains.model.p, len(chains.graphs)
-    max_sweeps = max_sweeps or _budget(model.prior)
+    max_sweeps = max_sweeps or _budget(model)
     drawing = model.table.unknown.any()
     blocks = _IMPUTATIONS if drawing else 2
     keys, counts = np.zeros(0, np.int64), np.zeros((count, 0))
@@ -92,10 +91,11 @@ def sample_posterior(
         unsettled[parents[unsettled[children] & (probabilities > 0.5)]] = True
 
 
-def _budget(prior: GraphPrior) -> int:
+def _budget(model: Model) -> int:
     """Fewer sweeps where each costs more: with many variables, or many parents each."""
-    sweeps = np.clip(_STEPS / prior.observed, _LEAST_BUDGET, _MOST_BUDGET)
-    return max(int(sweeps / max(prior.edges / prior.observed / _SPARSE, 1) ** 2), 2 * _FIRST_ROUND)
+    sweeps = np.clip(_STEPS / model.prior.observed, _LEAST_BUDGET, _MOST_BUDGET)
+    parents = model.prior.edges / max(model.may_have_parents.sum(), 1)
+    return max(int(sweeps / max(parents / _SPARSE, 1) ** 2), 2 * _FIRST_ROUND)
 
 
 def anneal(chains: Chains, sweeps: int, nodes: Mask, hottest_rows: float) -> None:

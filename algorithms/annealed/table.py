@@ -41,6 +41,13 @@ class Outlines(NamedTuple):
     discrete: Any  # whether its values pile up near one end, as counts do
 
 
+class Series(NamedTuple):
+    """For each variable of a table whose rows are in the order of time."""
+
+    originals: Indices  # the variable of which it is an earlier value, or else itself
+    lags: Indices  # how many rows earlier
+
+
 class WorkingTable:
     """Variables are rows here. `values` is what the model explains, standardised by `design`.
 
@@ -49,17 +56,16 @@ class WorkingTable:
     """
 
     def __init__(
-        self, recorded: Floats, outlines: Outlines | None = None, lags: Indices | None = None
+        self, recorded: Floats, outlines: Outlines | None = None, series: Series | None = None
     ) -> None:
-        self.lags: Indices = np.zeros(len(recorded), np.int64) if lags is None else lags
-        # Up to which a hidden cause may act. If there are any, the rows are in the order of time.
-        self.hidden_lags = 0 if lags is None else int(np.clip(lags.max(), *_HIDDEN_LAGS))
-        self.corrections: Floats | None = None
         self.observed, self.n = recorded.shape
+        alone = Series(np.arange(self.observed), np.zeros(self.observed, np.int64))
+        self.originals, self.lags = series or alone
+        # Up to which a hidden cause may act. If there are any, the rows are in the order of time.
+        self.hidden_lags = int(np.clip(self.lags.max(), *_HIDDEN_LAGS)) if series else 0
+        self.corrections: Floats | None = None
         self.missing: Mask = np.isnan(recorded)
-        self.outlines = outlines or Outlines._make(
-            map(np.array, zip(*map(_outline, recorded), strict=True))
-        )
+        self.outlines = outlines or _outlines(recorded, self.originals)
         (
             self.centres,
             self.units,
@@ -235,6 +241,13 @@ def design_of(regressors: Floats, blocks: Indices, *others: Any) -> Regressors:
 
 def _ends(values: Floats) -> Floats:
     return np.array([values.min(), values.max()])
+
+
+def _outlines(recorded: Floats, originals: Indices) -> Outlines:
+    """A variable's earlier values share its outline, so that one transform suits them all."""
+    distinct, places = np.unique_inverse(originals)
+    each = (_outline(recorded[variable]) for variable in distinct)
+    return Outlines._make(np.array(part)[places] for part in zip(*each, strict=True))
 
 
 def _outline(record: Floats) -> Outlines:

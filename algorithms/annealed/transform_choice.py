@@ -4,7 +4,7 @@ import numpy as np
 
 from ..arrays import Floats, Indices, Mask
 from ..scaling import standardise
-from .families import fit_families
+from .families import Prices, fit_families
 from .graph_space import ParentLists
 from .model import Model
 from .table import design_of
@@ -23,6 +23,7 @@ _LOGIT_MARGINS = (0.001, 0.01, 0.05)  # as shares of the range
 _SKEWED = 2.3  # standard errors of the deciles' skewness
 _LEAST_SKEW = 0.12
 _LEAST_GAIN = 0.03  # nats a row: less only makes up for a noise shape that is not quite right
+_FINALISTS = 3
 _PRICE = 4.0  # nats, beside the odds against a transform
 
 
@@ -35,44 +36,53 @@ def skewed_variables(model: Model) -> Mask:
 
 
 def choose_transforms(model: Model, graph: ParentLists, variables: Indices) -> int:
-    """Give each variable the scale that fits its family and its children's best.
+    """Give each variable, with its earlier values, the scale that fits their families best.
 
-    The likelihood includes the Jacobian. Returns how many variables gained or lost a transform.
+    Returns how many variables gained or lost a transform.
     """
     table, before = model.table, set(model.table.transforms)
-    children, parents = graph.edges()
-    for variable in variables.tolist():
-        rows = np.flatnonzero(~(table.missing[variable] | table.set_aside[variable]))
-        record, current = table.recorded[variable, rows], table.transforms.get(variable)
-        if table.censored[variable].any() or not (
-            options := _candidates(record, table.discrete[variable])
-        ):
-            continue
-        if current and current not in options:
-            options.append(current)
-        step = -(-len(rows) // _MOST_ROWS)
-        rows, record = rows[::step], record[::step]
-        versions = np.array([record, *(option(record) for option in options)])
-        scores = np.array([0, *(option.log_slope(record).sum() for option in options)])
-        scores -= len(rows) * np.log(standardise(versions)[1])
-        scores *= not table.discrete[variable]  # it has no density, so only straightness counts
-        scores += _fit_versions(
-            model, graph, variable, children[parents == variable], rows, versions
-        )
-        others = len(table.transforms) - bool(current)
-        scores[1:] -= (
-            _PRICE
-            + _LEAST_GAIN * len(rows) * (not table.discrete[variable])
-            + max(np.log((table.observed - others) / (others + 0.3)), 0)
-        )
-        if (best := [None, *options][np.nanargmax(scores)]) != current:
-            table.set_transform(variable, best)
+    for variable in np.unique(table.originals[variables]).tolist():
+        if not table.censored[variable].any():
+            copies = np.flatnonzero(table.originals == variable)
+            if (best := _best_transform(model, graph, variable)) != table.transforms.get(variable):
+                for each in copies.tolist():
+                    table.set_transform(each, best)
     model.refresh()
-    return len(before ^ table.transforms.keys())
+    return len(set(table.originals[[*before ^ table.transforms.keys()]]))
 
 
-def _candidates(record: Floats, discrete: bool) -> list[Transform]:
+def _best_transform(model: Model, graph: ParentLists, variable: int) -> Transform | None:
+    """By the likelihood with the Jacobian. Only the best by the Gaussian score get the full one."""
+    table, current = model.table, model.table.transforms.get(variable)
+    copies, discrete = np.flatnonzero(table.originals == variable), table.discrete[variable]
+    copies = copies[np.argsort(table.lags[copies])]
+    known = ~(table.missing[copies] | table.set_aside[copies])
+    values = table.recorded[copies][known]
+    if not (found := _candidates(table.recorded[variable, known[0]], values, discrete)):
+        return current
+    options = [*dict.fromkeys([None, current, *found])]
+    rows = np.flatnonzero(known[0])[:: -(-known[0].sum() // _MOST_ROWS)]
+    records = np.array([table.completed(each)[rows] for each in copies])
+    records = records.clip(values.min(), values.max())
+    versions = np.array([option(records) if option else records for option in options])
+    scores = np.array([each.log_slope(records[0]).sum() if each else 0 for each in options])
+    scores -= len(rows) * np.log(standardise(versions)[1][:, 0])
+    scores *= not discrete  # it has no density, so only straightness counts
+    transformed = set(table.originals[[*table.transforms]]) - {variable}
+    others, columns = len(transformed), np.count_nonzero(table.lags == 0)
+    scores[1:] -= _PRICE + _LEAST_GAIN * len(rows) * (not discrete)
+    scores[1:] -= max(np.log((columns - others) / (others + 0.3)), 0)
+
+    trial, prices = _Trial(model, graph, copies, rows, versions), model.prices(rough=True)
+    rough = scores + trial.scores(prices._replace(spread=np.inf), np.arange(len(options)))
+    finalists = np.union1d([0, options.index(current)], np.argsort(-rough)[:_FINALISTS])
+    return options[finalists[np.nanargmax(scores[finalists] + trial.scores(model.prices(), finalists))]]
+
+
+def _candidates(record: Floats, values: Floats, discrete: bool) -> list[Transform]:
+    """Each is defined for all the `values`."""
     ordered = np.sort(record)
+    ordered[[0, -1]] = values.min(), values.max()
     if np.count_nonzero(np.diff(ordered)) + 1 < (3 if discrete else _LEAST_VALUES):
         return []
     low, middle, high = ordered[[0, len(ordered) // 2, -1]].tolist()
@@ -99,41 +109,43 @@ def _least_offset(ordered: Floats) -> float:
     return float(abs(ordered[min(2 * pile, len(ordered) - 1)] - ordered[0]) / 4)
 
 
-def _fit_versions(
-    model: Model,
-    graph: ParentLists,
-    variable: int,
-    children: Indices,
-    rows: Indices,
-    versions: Floats,
-) -> Floats:
-    """The score of the variable's family and its children's, with each version in its place."""
-    design, nodes, count = model.design, np.append(variable, children), len(versions)
-    sizes = graph.sizes[nodes]
-    families = graph.families[nodes, : sizes.max() + 1]
-    families = np.where(np.arange(families.shape[1]) <= sizes[:, None], families, variable)
-    members, local = np.unique(families, return_inverse=True)
-    owners = model.owners()
-    terms = model.p + np.flatnonzero(np.isin(owners[model.p :], members))
-    regressors = np.vstack(
-        [model.table.values[np.ix_(members, rows)], versions, design.rows[np.ix_(terms, rows)]]
-    )
-    standardise(regressors)
-    members = np.append(members, [variable] * count)
-    first_terms = len(members) + np.searchsorted(terms, design.blocks[members])
-    blocks = np.where(design.blocks[members] < 0, -1, first_terms)
-    places = np.arange(len(members) - count, len(members))[:, None, None]
-    families = np.where(families == variable, places, local).reshape(-1, families.shape[1])
-    pairs = np.array(
-        [
-            (a, b, len(members) + np.searchsorted(terms, row))
-            for first, second, row in design.products.tolist()
-            for a in np.flatnonzero(members == first)
-            for b in np.flatnonzero(members == second)
-        ],
-        np.int64,
-    )
-    kinds = design.discrete[members], design.binary[members]
-    small = design_of(regressors, blocks, design.curve_terms, pairs.reshape(-1, 3), *kinds)
-    scores = fit_families(small, model.prices(), families, np.tile(sizes, count)).scores
-    return scores.reshape(count, -1).sum(axis=1)  # type: ignore[no-any-return]
+class _Trial:
+    """A variable's family and those of its copies' children, with versions in the copies' places.
+
+    `versions` is versions × copies × rows, and the first copy is the variable itself.
+    """
+
+    def __init__(
+        self, model: Model, graph: ParentLists, copies: Indices, rows: Indices, versions: Floats
+    ) -> None:
+        design, (children, parents), count = model.design, graph.edges(), len(versions)
+        nodes = np.union1d(copies[0], children[np.isin(parents, copies)])
+        self._sizes = sizes = graph.sizes[nodes]
+        families = graph.families[nodes, : sizes.max() + 1]
+        families = np.where(np.arange(families.shape[1]) <= sizes[:, None], families, copies[0])
+        members, local = np.unique(families, return_inverse=True)
+        versions, copies = versions[:, used := np.isin(copies, members)], copies[used]
+        terms = model.p + np.flatnonzero(np.isin(model.owners()[model.p :], members))
+        own, bends = model.table.values[np.ix_(members, rows)], design.rows[np.ix_(terms, rows)]
+        standardise(regressors := np.vstack([own, *versions, bends]))
+        places = np.tile(np.arange(len(members)), (count, 1))
+        places[:, np.searchsorted(members, copies)] = len(members) + np.arange(
+            count * len(copies)
+        ).reshape(count, -1)
+        self._families = places[:, local]
+        members = np.append(members, np.tile(copies, count))
+        first_terms = len(members) + np.searchsorted(terms, design.blocks[members])
+        blocks = np.where(design.blocks[members] < 0, -1, first_terms)
+        pairs = [
+            (*pair, len(members) + np.searchsorted(terms, product[2]))
+            for product in design.products[np.isin(design.products[:, :2], members).all(axis=1)]
+            for pair in np.unique(places[:, np.searchsorted(members[: len(own)], product[:2])], axis=0)
+        ]
+        kinds = design.discrete[members], design.binary[members]
+        products = np.array(pairs, np.int64).reshape(-1, 3)
+        self._design = design_of(regressors, blocks, design.curve_terms, products, *kinds)
+
+    def scores(self, prices: Prices, versions: Indices) -> Floats:
+        families = np.vstack(self._families[versions])
+        fits = fit_families(self._design, prices, families, np.tile(self._sizes, len(versions)))
+        return fits.scores.reshape(len(versions), -1).sum(axis=1)  # type: ignore[no-any-return]
