@@ -1,7 +1,7 @@
 """Single cells given the rest of their row: which are errors, and what the unknown ones hold."""
 
 import numpy as np
-from scipy.special import expit, logsumexp
+from scipy.special import expit
 
 from ..arrays import Floats, Indices
 from .graph_space import ParentLists
@@ -16,7 +16,7 @@ _HEAVY_SHARE = 0.02  # of each noise, so that a light-tailed shape does not make
 _ERROR_SCALE = 7.0  # deviations, of the Cauchy distribution from which an error comes
 _ERROR_PSEUDOCOUNT = 0.1
 _UNUSUAL_VALUE, _UNUSUAL_NOISE = 2.0, 3.0  # deviations; only a cell beyond both can be an error
-_CELLS_AT_ONCE = 20_000
+_CELLS_AT_ONCE = 1000  # their grids then stay in the processor's cache
 
 
 def mend_cells(model: Model, graph: ParentLists, rng: np.random.Generator) -> int:
@@ -111,10 +111,12 @@ def _draw(
         grid[two] = np.where(_GRID > 0, highest[cells[two], None], lowest[cells[two], None])
         steps[two] = 2 / len(_GRID)
         log_weights = _log_conditional(fitted, variables[cells], rows[cells], grid)
-        totals = logsumexp(log_weights, axis=1)
-        weights = np.exp(log_weights - totals[:, None])
+        peaks = log_weights.max(axis=1)
+        weights = np.exp(log_weights - peaks[:, None])
+        weights /= (totals := weights.sum(axis=1))[:, None]
         chosen = (weights.cumsum(axis=1)[:, :-1] < rng.random((len(low), 1))).sum(axis=1)
-        draws[cells], log_masses[cells] = grid[np.arange(len(low)), chosen], totals + np.log(steps)
+        draws[cells] = grid[np.arange(len(low)), chosen]
+        log_masses[cells] = peaks + np.log(totals * steps)
         centres = (weights * grid).sum(axis=1)
         spreads = np.sqrt((weights * (grid - centres[:, None]) ** 2).sum(axis=1))
         coarse = (spreads < 0.7 * steps) & ~two

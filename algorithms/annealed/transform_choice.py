@@ -40,15 +40,16 @@ def choose_transforms(model: Model, graph: ParentLists, variables: Indices) -> i
 
     Returns how many variables gained or lost a transform.
     """
-    table, before = model.table, set(model.table.transforms)
+    table, before = model.table, model.table.transforms.copy()
     for variable in np.unique(table.originals[variables]).tolist():
         if not table.censored[variable].any():
             copies = np.flatnonzero(table.originals == variable)
             if (best := _best_transform(model, graph, variable)) != table.transforms.get(variable):
                 for each in copies.tolist():
                     table.set_transform(each, best)
-    model.refresh()
-    return len(set(table.originals[[*before ^ table.transforms.keys()]]))
+    if before != table.transforms:
+        model.refresh()
+    return len(set(table.originals[[*before.keys() ^ table.transforms.keys()]]))
 
 
 def _best_transform(model: Model, graph: ParentLists, variable: int) -> Transform | None:

@@ -9,7 +9,8 @@ from ...arrays import Floats, Indices
 from ...kernels.jit import lean_kernel
 from .likelihood import Likelihood
 
-_STEPS, _STEP, _MOMENTUM = 180, 0.25, 0.85
+_STEPS_A_VARIABLE, _STEPS = 9, (45, 180)  # the least and the most
+_STEP, _MOMENTUM = 0.25, 0.85
 _SHAPES_EVERY = 3  # steps; their gradient costs the most, and changes slowly
 _COOLED, _WIDTHS = 0.8, (0.17, 0.08)  # a share of the steps; the penalty's widths then and at last
 _MOST_BLUR = 0.6
@@ -104,8 +105,10 @@ class Descent:
     def _cool(self, start: Floats, leaning: Leaning) -> Floats:
         """The penalty starts as a mild lasso, and ends as nearly a price for each parameter."""
         likelihood, vector, before = self.likelihood, start, start
+        steps = _STEPS_A_VARIABLE * likelihood.variables * (likelihood.lags + 1)
+        progress = np.linspace(0, 1, np.clip(steps, *_STEPS))
         slopes, widths = (
-            np.exp(np.interp(np.linspace(0, 1, _STEPS), (0, _COOLED, 1), np.log(ends)))
+            np.exp(np.interp(progress, (0, _COOLED, 1), np.log(ends)))
             for ends in (
                 (leaning.slope, leaning.last_slope / 2, leaning.last_slope),
                 (leaning.width, *_WIDTHS),

@@ -68,7 +68,7 @@ def find_factors(
         fits = own - n / 2 * (np.log(sizes).cumsum() + rests) - 2 * counts * cause_price(p)
         fits -= model.prior.penalties(model.most_parents)[start.sizes].sum()
         if (count := fits.argmax() + 1) > 1 and fits.max() > _NEARLY * plain:
-            found.append(_without_spare(model, _sparsest(guesses[:count]), rng))
+            found.append(_without_spare(model, _sparsest(guesses[:count]), plain, rng))
     return sorted(
         (
             each._replace(score=each.score - plain - _hubs_lead(model, graph, each))
@@ -89,10 +89,16 @@ def _hubs_lead(model: Model, graph: ParentLists, factors: Factors) -> float:
     return float(model.prior.log_bonuses(graph).sum() - model.prior.log_bonuses(other).sum())
 
 
-def _without_spare(model: Model, correlations: Floats, rng: np.random.Generator) -> Factors:
-    """Drop the weakest cause for as long as that pays, and not just by edges in its place."""
+def _without_spare(
+    model: Model, correlations: Floats, plain: float, rng: np.random.Generator
+) -> Factors:
+    """Drop the weakest cause for as long as that pays, and not just by edges in its place.
+
+    It gives up where the spare causes' prices would not make up the way to the `plain` score.
+    """
     best = _expect_and_maximise(model, correlations, rng)
-    while len(best.correlations) > 1:
+    price = cause_price(int(model.may_have_parents.sum()))
+    while (spare := len(best.correlations) - 1) > 0 and best.score + spare * price > plain:
         weakest = np.square(best.loadings).sum(axis=0).argmin()
         fewer = _expect_and_maximise(model, np.delete(best.correlations, weakest, 0), rng)
         lead = fewer.score - best.score

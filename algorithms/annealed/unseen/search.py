@@ -102,7 +102,7 @@ def _with_blur(descent: Descent, start: Floats, rng: np.random.Generator) -> Sol
     found = Solution(-np.inf, start, start)
     for _ in range(_MOST_ROUNDS):
         before, found = found, descent.descend(found, _BLURRED, rng)
-        if not descent.likelihood.terms(found.vector).blur[0]:
+        if found is before or not descent.likelihood.terms(found.vector).blur[0]:
             break
         if (found := improve(descent, found)[0]).score < before.score + _PROGRESS:
             break
