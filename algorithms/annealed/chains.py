@@ -165,6 +165,8 @@ class Chains:
         for index, (chain, graph) in enumerate(zip(self._chains, self.graphs, strict=True)):
             own = offers[index]
             for donor, offer in zip(donors, offers, strict=True):
+                if (offer.scores - own.scores).clip(0).sum() <= 3 * chance:
+                    continue  # not even a region of one variable could be ahead
                 region, leads = offer.leads(own)
                 if (
                     taken := _acyclic_regions(own.keys, offer.keys, region, leads > 1)[region]

@@ -22,7 +22,7 @@ from .search import Found, is_rival, search
 
 MOST_SEARCHED, MOST_WIDE = 120, 1000  # variables, for the full search and for the quick one
 _MOST_WIDE_CAUSES = 20
-_ENTRY = 8.0  # nats: the log prior odds against anything unseen, and twice those against a factor
+_ENTRY = 8.0  # nats: the log prior odds against anything unseen
 _ROUGHNESS = 5.0  # nats, by which two searches' scores for one kind of model can differ
 
 
@@ -88,7 +88,7 @@ def _with_factors(model: Model, found: list[Factors], rng: np.random.Generator) 
     for rival in found[1:]:
         if is_rival(best.score - rival.score, best.weights, rival.weights):
             support[(rival.weights == 0) & (rival.weights.T == 0)] = UNSETTLED
-    if (gain := best.score - _ENTRY / 2) <= 0:
+    if (gain := best.score - _ENTRY) <= 0:
         return Unseen(np.minimum(support, _doubting(edges, gain).support))
     hidden = _draw_hidden(best.loadings[None], best.weights @ model.table.values, rng)
     graph = model.add_hidden(hidden, edges, best.loadings != 0, np.zeros(len(hidden), bool))
