@@ -13,7 +13,6 @@ from ..kernels.threads import Threads
 from ..knowledge import Constraints, Knowledge
 from ..layout import Layout
 from ..scaling import standardise
-from ..steps.progress import Bar
 from ..steps.slopes import fit_slopes
 from .model import FittedGraph, Model
 from .noise import SHAPE_NAMES
@@ -21,6 +20,7 @@ from .pilot import MOST_FLEXIBLE
 from .posterior import GraphSearch, Links, infer, undrawn_edges
 from .proposals import MAX_PARENTS
 from .rows import MOST_ROWS, Cells, cells_of_part, searched_rows
+from .schedule import Progress
 from .table import Series
 from .unseen.completion import Unseen
 from .unseen.linear import MOST_CAUSES
@@ -172,10 +172,9 @@ class AnnealedLiNGAM(CausalEstimator):
         rules = Constraints(
             *(rule[columns].take(columns, 1) for rule in vars(constraints).values())
         )
-        bar = Bar(desc="Searching", unit=" sweeps", leave=False, disable=not self.progress)
-        with Threads(self.n_jobs) as threads, bar:
+        with Threads(self.n_jobs) as threads, Progress(self.progress) as bar:
             search = GraphSearch(
-                self.chains, self.tolerance, self.max_sweeps, most, rng, threads, bar.update, series
+                self.chains, self.tolerance, self.max_sweeps, most, rng, threads, bar, series
             )
             fitted, links, (_, _, posterior, unseen) = infer(
                 search, _variables(raw, columns, searched), rules

@@ -11,7 +11,7 @@ from .chains import Chains, search_orders
 from .graph_space import ParentLists
 from .misfit import bending, promising_products
 from .model import FittedGraph, Model
-from .schedule import Tick, anneal
+from .schedule import Progress, anneal
 from .transform_choice import choose_transforms, skewed_variables
 
 _MOST_ROUNDS = 6
@@ -30,8 +30,9 @@ _DENSE = 2.5  # edges a variable
 _MOST_ORDERED = 600  # variables, beyond which a sparse graph is not worth a search of orders
 
 
-def mend(model: Model, rng: np.random.Generator, threads: Threads, tick: Tick) -> ParentLists:
+def mend(model: Model, rng: np.random.Generator, threads: Threads, progress: Progress) -> ParentLists:
     """Find the table's flaws and fit the priors; returns a good graph to start from."""
+    progress.begin("Mending the table", _MOST_ROUNDS * _SWEEPS)
     table, tried = model.table, set[tuple[int, ...]]()
     graph = gaussian_graph(model, model.required_graph(), rng)
     model.learn([graph])
@@ -39,7 +40,7 @@ def mend(model: Model, rng: np.random.Generator, threads: Threads, tick: Tick) -
     gaussian = graph
     for round_ in range(_MOST_ROUNDS):
         graph = _improve(model, graph, rng, threads)
-        tick(_SWEEPS)
+        progress.update(_SWEEPS)
         if round_ == _MOST_ROUNDS - 1:
             break
         changes = _mend_columns(model, graph, tried)

@@ -15,7 +15,7 @@ from .graph_space import ParentLists, closure, components
 from .misfit import misfit_probabilities
 from .model import FittedGraph, Model
 from .pilot import mend, starting_graphs
-from .schedule import Posterior, Tick, sample_posterior
+from .schedule import Posterior, Progress, sample_posterior
 from .surfaces import better_families
 from .table import Series, WorkingTable
 from .unseen.completion import Unseen, explain_unseen
@@ -53,7 +53,7 @@ class GraphSearch:
     most_parents: int
     rng: np.random.Generator
     threads: Threads
-    tick: Tick
+    progress: Progress
     series: Series | None
     seeks_unseen: bool = True
 
@@ -61,12 +61,13 @@ class GraphSearch:
         required = int(constraints.required.sum(axis=1).max())
         most = max(min(self.most_parents, recorded.shape[1] // 2 - 1), required, 1)
         model = Model(WorkingTable(recorded, series=self.series), constraints, most)
-        pilot, unseen = mend(model, self.rng, self.threads, self.tick), None
+        pilot, unseen = mend(model, self.rng, self.threads, self.progress), None
+        self.progress.begin("Looking for hidden causes")
         if self.seeks_unseen and (unseen := explain_unseen(FittedGraph(model, pilot), self.rng)):
             pilot = unseen.graph or pilot
         starts = starting_graphs(model, pilot, self.chains, self.rng)
         chains = Chains(model, starts, self.rng, self.threads)
-        posterior = sample_posterior(chains, self.tolerance, self.max_sweeps, self.rng, self.tick)
+        posterior = sample_posterior(chains, self.tolerance, self.max_sweeps, self.rng, self.progress)
         edges = Edges(*np.divmod(posterior.keys, model.p), posterior.probabilities)
         return Searched(
             model, _supported(edges, unseen, model.p) if unseen else edges, posterior, unseen
@@ -113,6 +114,7 @@ def infer(
         links = Links.of(_joined(first.edges.times(shares), bag.times(_BAG_WEIGHT)), model.p)
         fitted = FittedGraph(model, likeliest_graph(model, links))
         misfits = misfit_probabilities(fitted)
+    search.progress.begin("Checking the fit")
     if surfaces := list(better_families(fitted, fitted.order())):
         links = _with_families(links, surfaces, model.p)
         fitted = FittedGraph(model, likeliest_graph(model, links))
@@ -160,7 +162,9 @@ def _of_some_rows(search: GraphSearch, model: Model, rules: Constraints) -> Edge
         return None  # a variable is constant in these rows
     sweeps = min(search.max_sweeps or _BAG_SWEEPS, _BAG_SWEEPS)
     brief = replace(search, chains=2, max_sweeps=sweeps, seeks_unseen=model.has_unseen)
+    search.progress.part = ", on some rows again"
     edges = brief.run(recorded, rules).edges
+    search.progress.part = ""
     return Edges._make(part[edges.parents < table.observed] for part in edges)
 
 

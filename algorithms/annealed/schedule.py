@@ -1,12 +1,12 @@
 """The schedule: cool the chains, sample, and go round again where they disagree."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Floats, Indices, Mask
+from ..steps.progress import Bar
 from .cells import draw_cells
 from .chains import Chains
 from .model import FittedGraph, Model
@@ -23,7 +23,18 @@ _MOST_GROWTH = 10  # of a round, over all those before it
 _DISPUTED = 0.04  # an edge's variance between chains from which its ends are reheated
 _IMPUTATIONS = 6  # tables in a round, where cells are drawn
 
-Tick = Callable[[int], object]  # is told of the sweeps done
+
+class Progress(Bar):
+    """Counts each stage's sweeps towards the most that it may take, so the time left is a bound."""
+
+    def __init__(self, shown: bool) -> None:
+        super().__init__(unit=" sweeps", leave=False, disable=not shown)
+        self.part = ""  # of the table, where it is not the whole
+
+    def begin(self, stage: str, most: int | None = None) -> None:
+        self.desc, self.total = stage + self.part, most
+        self.bar_format = "{l_bar}{bar}| at most {remaining} left" if most else "{desc}"
+        self.reset()
 
 
 class Posterior(NamedTuple):
@@ -41,11 +52,12 @@ def sample_posterior(
     tolerance: float,
     max_sweeps: int | None,
     rng: np.random.Generator,
-    tick: Tick,
+    progress: Progress,
 ) -> Posterior:
     """Work until the chains agree within `tolerance`, or each has made `max_sweeps` sweeps."""
     model, p, count = chains.model, chains.model.p, len(chains.graphs)
     max_sweeps = max_sweeps or _budget(model)
+    progress.begin("Sampling graphs", max_sweeps)
     drawing = model.table.unknown.any()
     blocks = _IMPUTATIONS if drawing else 2
     keys, counts = np.zeros(0, np.int64), np.zeros((count, 0))
@@ -57,13 +69,11 @@ def sample_posterior(
         earlier = [chains.graphs[0].copy()]
         cooling = int(sweeps * _COOLING)
         anneal(chains, cooling, unsettled, _HOTTEST_ROWS)
-        tick(cooling)
+        progress.update(cooling)
         improved = chains.recombine(earlier)
         each = max((sweeps - cooling) // (blocks * SWEEPS_PER_DRAW), 1)
-        counts, draws = (
-            counts / 2,
-            draws / 2 + blocks * each,
-        )  # later rounds start from better graphs
+        # Earlier rounds count less, as they started from worse graphs.
+        counts, draws = counts / 2, draws / 2 + blocks * each
         for block in range(blocks):
             if drawing:
                 draw_cells(FittedGraph(model, chains.graphs[block % count]), rng)
@@ -71,7 +81,7 @@ def sample_posterior(
             drawn = chains.advance(1.0, each * SWEEPS_PER_DRAW, draw=True)
             keys, counts = _tally(keys, counts, drawn)
             sizes = np.max([sizes, *(graph.sizes for graph in chains.graphs)], axis=0)
-            tick(each * SWEEPS_PER_DRAW)
+            progress.update(each * SWEEPS_PER_DRAW)
         used += sweeps
 
         probabilities, spread = counts.mean(axis=0) / draws, (counts / draws).var(axis=0, ddof=1)

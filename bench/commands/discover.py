@@ -91,7 +91,7 @@ def main(args: Namespace) -> int:
             resamples=args.resamples,
             seed=args.seed,
             jobs=args.jobs,
-            progress=True,
+            progress=sys.stderr.isatty(),
             **table_options(args),
         )
     except FitError as error:

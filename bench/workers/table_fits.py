@@ -1,7 +1,7 @@
 """Fitting a method to a user's table, in a worker unless it is ours and has no time limit."""
 
 import pickle
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -27,14 +27,9 @@ def prepare(method: Method, progress: bool) -> None:
 
 
 def fit_table(
-    method: Method,
-    table: Any,
-    seed: int,
-    waiting: Callable[[], object] = lambda: None,
-    rows: TableRows | None = None,
-    **params: Any,
+    method: Method, table: Any, seed: int, rows: TableRows | None = None, **params: Any
 ) -> Estimate:
-    """The estimate with its fitted model. `waiting` is called now and then while a worker fits.
+    """The estimate with its fitted model.
 
     Raises InputError if the method refuses the table or its answer is no graph, else FitError.
     """
@@ -43,7 +38,6 @@ def fit_table(
     def in_worker(method: Method, table: Any, **params: Any) -> Estimate | FitError:
         with Pool(1, one_thread=False) as pool:
             for answers in pool.run([_task(method, table, seed, params, with_model=True)]):
-                waiting()
                 for _, answer in answers:
                     outcome = _estimate(method, answer)
         dismiss({method.family})

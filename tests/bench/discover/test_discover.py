@@ -84,7 +84,8 @@ def test_the_command_writes_weights_effects_and_scores(table, tmp_path, capsys):
     assert pd.read_csv("out/scores.csv").f1[0] == pytest.approx(1 / 3)
     assert (tmp_path / "out/difference.png").read_bytes().startswith(b"\x89PNG")
     assert (tmp_path / "out/graph.pdf").read_bytes().startswith(b"%PDF")
-    printed = capsys.readouterr().out
+    printed, progress = capsys.readouterr()
+    assert not progress  # as it is no terminal
     assert "1.00       1.00  a -> b  [right]" in printed
     assert by_pair(edges, "verdict") == {"ab": "right", "bc": "reversed", "cd": "extra"}
     assert "1 right, 1 reversed, 1 missing, 1 extra" in printed
