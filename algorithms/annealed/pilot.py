@@ -30,7 +30,9 @@ _DENSE = 2.5  # edges a variable
 _MOST_ORDERED = 600  # variables, beyond which a sparse graph is not worth a search of orders
 
 
-def mend(model: Model, rng: np.random.Generator, threads: Threads, progress: Progress) -> ParentLists:
+def mend(
+    model: Model, rng: np.random.Generator, threads: Threads, progress: Progress
+) -> ParentLists:
     """Find the table's flaws and fit the priors; returns a good graph to start from."""
     progress.begin("Mending the table", _MOST_ROUNDS * _SWEEPS)
     table, tried = model.table, set[tuple[int, ...]]()
@@ -60,7 +62,11 @@ def _mend_columns(model: Model, graph: ParentLists, tried: set[tuple[int, ...]])
     table, fitted, changes = model.table, FittedGraph(model, graph), 0
     evidence, bends = bending(fitted)
     bent = evidence > _BENDING
-    suspects = skewed_variables(model) | table.discrete | (len(set(table.originals[[*table.transforms]])) > 1)
+    suspects = (
+        skewed_variables(model)
+        | table.discrete
+        | (len(set(table.originals[[*table.transforms]])) > 1)
+    )
     suspects |= bent & (bends > _BENT_VARIABLE)
     suspects[list(table.transforms)] = True
     products = promising_products(fitted) if bent or len(table.flexible) else table.products

@@ -67,7 +67,9 @@ class GraphSearch:
             pilot = unseen.graph or pilot
         starts = starting_graphs(model, pilot, self.chains, self.rng)
         chains = Chains(model, starts, self.rng, self.threads)
-        posterior = sample_posterior(chains, self.tolerance, self.max_sweeps, self.rng, self.progress)
+        posterior = sample_posterior(
+            chains, self.tolerance, self.max_sweeps, self.rng, self.progress
+        )
         edges = Edges(*np.divmod(posterior.keys, model.p), posterior.probabilities)
         return Searched(
             model, _supported(edges, unseen, model.p) if unseen else edges, posterior, unseen

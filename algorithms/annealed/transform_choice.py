@@ -77,7 +77,9 @@ def _best_transform(model: Model, graph: ParentLists, variable: int) -> Transfor
     trial, prices = _Trial(model, graph, copies, rows, versions), model.prices(rough=True)
     rough = scores + trial.scores(prices._replace(spread=np.inf), np.arange(len(options)))
     finalists = np.union1d([0, options.index(current)], np.argsort(-rough)[:_FINALISTS])
-    return options[finalists[np.nanargmax(scores[finalists] + trial.scores(model.prices(), finalists))]]
+    return options[
+        finalists[np.nanargmax(scores[finalists] + trial.scores(model.prices(), finalists))]
+    ]
 
 
 def _candidates(record: Floats, values: Floats, discrete: bool) -> list[Transform]:
@@ -140,7 +142,9 @@ class _Trial:
         pairs = [
             (*pair, len(members) + np.searchsorted(terms, product[2]))
             for product in design.products[np.isin(design.products[:, :2], members).all(axis=1)]
-            for pair in np.unique(places[:, np.searchsorted(members[: len(own)], product[:2])], axis=0)
+            for pair in np.unique(
+                places[:, np.searchsorted(members[: len(own)], product[:2])], axis=0
+            )
         ]
         kinds = design.discrete[members], design.binary[members]
         products = np.array(pairs, np.int64).reshape(-1, 3)

@@ -97,6 +97,11 @@ def test_nor_is_a_hub_itself():
         assert not fit(*simulate("hailfinder", 100, seed)[:2])[0].hidden_causes_
 
 
+def test_no_faint_edge_makes_up_for_an_interaction_that_is_not_quite_a_product():
+    X, truth, _ = simulate("sachs", 4000, 0, noise="mixed", scaling="iscm", interactions=1)
+    assert not AnnealedLiNGAM().fit(X).adjacency_matrix_[truth == 0].any()
+
+
 def test_a_slight_skew_that_all_noises_share_directs_the_edges():
     for seed in range(4):
         weights, noises = (

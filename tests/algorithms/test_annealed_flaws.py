@@ -9,7 +9,7 @@ from scipy.optimize import approx_fprime
 from scipy.stats import multivariate_normal
 from sklearn.gaussian_process.kernels import RBF, ConstantKernel, WhiteKernel
 
-from bench.algorithms import AnnealedLiNGAM, DataError, Knowledge
+from bench.algorithms import AnnealedLiNGAM, DataError, InContext, Knowledge
 from bench.algorithms.annealed import estimator, rows
 from bench.algorithms.annealed.surfaces import _Process
 from bench.algorithms.annealed.transforms import Asinh, Logit, Power
@@ -93,6 +93,17 @@ def test_a_transform_is_named_by_a_formula_that_undoes_the_skew(recorded):
     [(column, formula)] = fitted(X).transforms_.items()
     undone = eval(formula.replace("^", "**"), {"x": X[:, 1], "log": np.log, "asinh": np.arcsinh})
     assert column == 1 and np.corrcoef(undone, linear)[0, 1] > 0.99
+
+
+def test_a_column_and_its_earlier_values_share_one_transform():
+    X = np.random.default_rng(0).laplace(size=(600, 3))
+    X[2:, 1] += X[:-2, 0]
+    X[1:, 2] += X[:-1, 1]
+    X[:, 1] = np.exp(X[:, 1] / 2)
+    model = InContext(AnnealedLiNGAM()).fit(X)
+    assert np.argwhere(model.adjacency_matrices_).tolist() == [[1, 2, 1], [2, 1, 0]]
+    transforms = model.estimator_.transforms_
+    assert sorted(transforms) == [1, 4, 7] and len(set(transforms.values())) == 1
 
 
 @pytest.mark.parametrize(

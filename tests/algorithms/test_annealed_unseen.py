@@ -72,6 +72,12 @@ def test_feedback_is_named_and_leaves_the_other_edges_right():
     assert all(sample.adjacency_matrix[to, source] for source, to in model.feedback_edges_)
 
 
+def test_no_loop_is_taken_out_of_two_valued_columns():
+    X = simulate("sachs", 1000, 1, noise="mixed", scaling="iscm", feedback=0.3).X
+    X[:, ::2] = X[:, ::2] > X[:, ::2].mean(axis=0)
+    assert not (np.array(AnnealedLiNGAM().fit(X).feedback_edges_) % 2 == 0).any()
+
+
 def test_a_hidden_series_that_acts_at_several_lags_makes_no_edges():
     rng = np.random.default_rng(2)
     market, X = rng.laplace(size=1500), rng.laplace(size=(1500, 9))
