@@ -191,7 +191,10 @@ def _few_values(fit: ExtendedFit, X: Floats) -> Outcome:
 
 
 def _shares(fit: ExtendedFit, X: Floats) -> Outcome:
-    """Parts of one whole push each other down, although none acts on another."""
+    """Parts of one whole push each other down, although none acts on another.
+
+    No row of them passes 1 or 100, although their largest values together would.
+    """
     m, touched = X.shape[1], np.zeros_like(fit.edges)
     positive = np.nanmin(X, axis=0, initial=np.inf) >= 0
     rivals = (fit.weights[:, :m] < 0) & np.outer(positive, positive)
@@ -199,8 +202,8 @@ def _shares(fit: ExtendedFit, X: Floats) -> Outcome:
         return Outcome([], touched)
     findings, (_, group) = [], connected_components(rivals, directed=False)
     for members in (group == k for k in np.flatnonzero(np.bincount(group) > 1)):
-        most = np.nansum(X[:, members], axis=1).max()
-        if any(0.95 * whole < most < 1.001 * whole for whole in (1, 100)):
+        most, unbound = np.nansum(X[:, members], axis=1).max(), np.nanmax(X[:, members], 0).sum()
+        if any(most < 1.001 * whole < unbound for whole in (1, 100)):
             findings.append(([fit.table.names[k] for k in np.flatnonzero(members)],))
             touched[:, :m] |= np.outer(members, members)
     return Outcome(findings, touched)

@@ -133,6 +133,14 @@ def test_shares_of_one_total_are_named_although_one_is_left_out():
     assert "shares" not in findings(shares * 1.7, into_first)
 
 
+@pytest.mark.parametrize("parts", [4, 7])
+def test_no_edge_between_shares_is_sure_although_the_part_left_out_is_large(parts):
+    rng = np.random.default_rng(parts - 4)
+    amounts = rng.gamma(rng.uniform(1, 5, parts), size=(1000, parts))
+    edges = discover(100 * amounts[:, 1:] / amounts.sum(axis=1, keepdims=True), jobs=1).edges
+    assert len(edges) and not edges["sure"].any()
+
+
 def test_a_curve_directs_an_edge_although_the_noise_is_gaussian():
     cause, noise, other, more = np.random.default_rng(1).normal(size=(4, 1000))
     effect = 2 * np.tanh(2 * cause) + noise / 2
