@@ -31,6 +31,6 @@ methods:
   boss_tuned: {base: boss, label: "BOSS, tuned", tune: true, grid: *penalties}
   flop_tuned: {base: flop, label: "FLOP, tuned", tune: true, grid: *penalties}
   flop_oriented_tuned: {base: flop_oriented, label: "FLOP, oriented, tuned", tune: true, grid: *penalties}
-  dagma_tuned: {base: dagma, label: "DAGMA, tuned", tune: true, grid: {lambda1: [0.03, 0.01, 0.1, 0.25, 0.6], w_threshold: &thresholds [0.3, 0.15, 0.4, 0.55]}}
+  dagma_tuned: {base: dagma, label: "DAGMA, tuned", tune: true, grid: {lambda1: [0.03, 0.01, 0.1, 0.25, 0.6], w_threshold: &thresholds [0.3, 0.06, 0.15, 0.4, 0.55]}}
   notears_tuned: {base: notears, label: "NOTEARS, tuned", tune: true, grid: {lambda1: [0.1, 0.01, 0.25, 0.6], w_threshold: *thresholds}}
   lingam_high_dim_tuned: {base: lingam_high_dim, label: "lingam.HighDimDirectLiNGAM (one conditioning set), tuned", tune: true, grid: {alpha: [0.5, 0, 0.2, 0.8, 1]}}
