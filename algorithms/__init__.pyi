@@ -33,7 +33,6 @@ from .gpl import GPL as GPL
 from .ica import ICALiNGAM as ICALiNGAM
 from .kernels.graphs import total_effects as total_effects
 from .kernels.jit import source_digest as source_digest
-from .knowledge import Constraints as Constraints
 from .knowledge import Knowledge as Knowledge
 from .pairwise import PairwiseLiNGAM as PairwiseLiNGAM
 from .redundancy import NO_NOISE as NO_NOISE
