@@ -6,7 +6,6 @@ Every data set goes through `discover` with its defaults, as a user's table woul
 import argparse
 from collections import defaultdict
 
-import networkx as nx
 import numpy as np
 import pandas as pd
 
@@ -110,60 +109,8 @@ def coverage(algorithm, repetitions):
     table(["Rows", "Weights", "Total effects"], ([f"{n:,}", *shares(n)] for n in (50, 200, 1000)))
 
 
-def simulate_series(rows, seed):
-    """A stable series with effects within a row and at lags 1 and 2, and weights[lag, i, j]."""
-    rng = np.random.default_rng([seed, rows])
-    within = nx.to_numpy_array(load(NETWORK, seed), weight=None).T
-    p = len(within)
-    while True:
-        lagged = rng.random((2, p, p)) < 0.07
-        lagged[0] |= np.diag(rng.random(p) < 0.7)
-        weights = np.stack(
-            [within * rng.uniform(0.4, 0.9, (p, p)), *lagged * rng.uniform(0.25, 0.5, (2, p, p))]
-        )
-        weights *= rng.choice([-1, 1], weights.shape)
-        mixing = np.linalg.inv(np.eye(p) - weights[0])
-        step = np.hstack(mixing @ weights[1:])
-        if np.abs(np.linalg.eigvals(np.vstack([step, np.eye(p, 2 * p)]))).max() < 0.95:
-            break
-    X = (rng.laplace(size=(rows + 100, p)) * rng.uniform(0.7, 1.4, p)) @ mixing.T
-    for row in range(2, len(X)):
-        X[row] += step @ np.concatenate([X[row - 1], X[row - 2]])
-    return X[100:], weights
-
-
-def ours_on_series(X, algorithm="annealed"):
-    """The edges as (lag, target, source). The number of lags is not given."""
-    edges = discover(X, algorithm=algorithm, resamples=0, jobs=1).edges
-    return set(zip(edges["lag"], edges["target"].map(int), edges["source"].map(int), strict=True))
-
-
-def var_lingam_on_series(X):
-    """The same from `lingam`, which is told the number of lags, and prunes."""
-    import lingam
-
-    model = lingam.VARLiNGAM(lags=2, criterion=None, prune=True).fit(X)
-    return set(map(tuple, np.argwhere(model.adjacency_matrices_).tolist()))
-
-
-def series(algorithm, repetitions):
-    """Mean missing plus extra edges, at all lags. A reversed edge is one of each."""
-
-    def errors(rows):
-        counts = []
-        for seed in range(max(repetitions // 4, 1)):
-            X, weights = simulate_series(rows, seed)
-            true = set(map(tuple, np.argwhere(weights).tolist()))
-            found = ours_on_series(X, algorithm), var_lingam_on_series(X)
-            counts.append([len(true), *(len(edges ^ true) for edges in found)])
-        return [f"{mean:.1f}" for mean in np.mean(counts, axis=0)]
-
-    header = ["Rows", "True edges", "Errors of `discover`", "Errors of `lingam.VARLiNGAM`"]
-    table(header, ([str(rows), *errors(rows)] for rows in (200, 500)))
-
-
 def main():
-    parts = {part.__name__: part for part in (real, benchmarks, checks, coverage, series)}
+    parts = {part.__name__: part for part in (real, benchmarks, checks, coverage)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--algorithm", default="annealed")

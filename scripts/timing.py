@@ -20,7 +20,7 @@ from typing import Any
 from platformdirs import user_cache_path
 
 ROOT = Path(__file__).resolve().parents[1]
-RELEASE = "0523dfa"
+RELEASE = "5cab89e"
 MOST_ROUNDS = 7
 
 
@@ -92,7 +92,7 @@ def python(*arguments: object, code: Path = ROOT, **variables: object) -> Timing
 
 @cache
 def release() -> Path:
-    """The first release's code, from git. It stays in one place so that it compiles only once."""
+    """An earlier release's code, from git. It stays in one place so that it compiles only once."""
     folder = user_cache_path("lingam-bench") / f"release-{RELEASE}"
     archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
     with tarfile.open(fileobj=io.BytesIO(archive)) as files:
