@@ -103,7 +103,8 @@ def test_a_column_and_its_earlier_values_share_one_transform():
     model = InContext(AnnealedLiNGAM()).fit(X)
     assert np.argwhere(model.adjacency_matrices_).tolist() == [[1, 2, 1], [2, 1, 0]]
     transforms = model.estimator_.transforms_
-    assert sorted(transforms) == [1, 4, 7] and len(set(transforms.values())) == 1
+    assert sorted(transforms) == [*range(1, model.estimator_.n_features_in_, 3)]
+    assert len(set(transforms.values())) == 1
 
 
 @pytest.mark.parametrize(
