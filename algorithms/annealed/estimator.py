@@ -23,7 +23,6 @@ from .rows import MOST_ROWS, Cells, cells_of_part, searched_rows
 from .schedule import Progress
 from .table import Series
 from .unseen.completion import Unseen
-from .unseen.linear import MOST_CAUSES
 
 _DECIDED = 0.9  # the share of a link's probability that one direction needs
 
@@ -234,8 +233,8 @@ class AnnealedLiNGAM(CausalEstimator):
             )
         if unseen and unseen.crowded:
             self.limits_reached_.append(
-                f"It found {MOST_CAUSES} hidden causes of many columns and had no room for more. "
-                "Any edge may stand in for another, so none is sure."
+                "It found too many hidden causes to tell them from edges. "
+                "Any edge may stand in for a further one, so none is sure."
             )
         if len(model.table.flexible) == MOST_FLEXIBLE < len(columns) and self.curved_edges_:
             self.limits_reached_.append(

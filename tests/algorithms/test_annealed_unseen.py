@@ -6,7 +6,6 @@ import pytest
 from scipy.stats import multivariate_normal
 
 from bench.algorithms import AnnealedLiNGAM, InContext, Knowledge
-from bench.algorithms.annealed.unseen import completion, linear
 from bench.algorithms.annealed.unseen.descent import eliminate
 from bench.algorithms.annealed.unseen.likelihood import Likelihood
 from bench.algorithms.annealed.unseen.negentropy import Negentropy
@@ -90,17 +89,16 @@ def test_a_hidden_series_that_acts_at_several_lags_makes_no_edges():
     assert model.estimator_.hidden_causes_ == [list(range(8))]
 
 
-def test_edges_stand_out_from_more_hidden_series_than_there_is_room_for(monkeypatch):
-    for module in (completion, linear):
-        monkeypatch.setattr(module, "MOST_CAUSES", 2)
-    rng = np.random.default_rng(7)
+@pytest.mark.parametrize("seed", [1, 7])  # one fills the room for causes, and one does not
+def test_edges_stand_out_from_more_hidden_series_than_can_be_told_apart(seed):
+    rng = np.random.default_rng(seed)
     shocks = rng.laplace(size=(1500, 16)) @ np.vstack([np.eye(12), rng.normal(0, 0.4, (4, 12))])
     X = shocks + rng.laplace(size=(1500, 1)) * rng.uniform(3, 4, 12)
     # Only a shock is passed on, so a regression has 0 act on 2, to undo its effect on 1.
     edges = [[1, 1, 0], [1, 2, 1], [1, 7, 5], [2, 9, 8]]
     for lag, effect, cause in edges:
         X[lag:, effect] += shocks[:-lag, cause]
-    with pytest.warns(UserWarning, match="had no room for more"):
+    with pytest.warns(UserWarning, match="too many hidden causes"):
         model = InContext(AnnealedLiNGAM(), lags=3).fit(X)
     assert np.argwhere(model.adjacency_matrices_ * ~np.eye(12, dtype=bool)).tolist() == edges
     assert model.edge_probabilities_.max() < 0.9 and model.estimator_.hidden_causes_

@@ -17,11 +17,12 @@ from ..model import FittedGraph, Model
 from .background import Background, separate
 from .factors import Factors, find_factors
 from .likelihood import Likelihood, Terms, pair_loadings
-from .linear import MOST_CAUSES, Linear
+from .linear import Linear
 from .search import Found, is_rival, search
 
 MOST_SEARCHED, MOST_WIDE = 120, 1000  # variables, for the full search and for the quick one
 _MOST_WIDE_CAUSES = 20
+_VARIABLES_A_CAUSE = 3  # with fewer, the causes can mimic almost any edge
 _ENTRY = 8.0  # nats: the log prior odds against anything unseen
 _ROUGHNESS = 5.0  # nats, by which two searches' scores for one kind of model can differ
 
@@ -36,7 +37,7 @@ class Unseen:
     alternatives: Floats | None = None  # for each edge, that it is there in place of a hidden cause
     feedback: list[tuple[int, int]] = field(default_factory=list)  # (child, parent)
     blur: float = 0.0
-    crowded: bool = False  # whether there was no room for another cause
+    crowded: bool = False  # whether there are too many causes to tell from edges
 
 
 def explain_unseen(fitted: FittedGraph, rng: np.random.Generator) -> Unseen | None:
@@ -47,7 +48,7 @@ def explain_unseen(fitted: FittedGraph, rng: np.random.Generator) -> Unseen | No
     if not ((strained := is_strained(fitted)) or may_be_strained(fitted)):
         return None
     if not strained or p > MOST_SEARCHED or n <= 2 * p:
-        room = max(min(_MOST_WIDE_CAUSES, p // 3, n // 3), 1)
+        room = max(min(_MOST_WIDE_CAUSES, p // _VARIABLES_A_CAUSE, n // 3), 1)
         return _with_factors(model, find_factors(model, fitted.graph, room, rng), rng)
     linear = Linear(fitted)
     factors = find_factors(model, fitted.graph, linear.likelihood.causes, rng)[0]
@@ -59,7 +60,7 @@ def explain_unseen(fitted: FittedGraph, rng: np.random.Generator) -> Unseen | No
     entry = _ENTRY * (linear.likelihood.lags + 1)  # each lag is another chance to fit a flaw
     gain = min(found.gain - spreads - entry, found.wary_gain)
     causes = linear.likelihood.terms(found.best.vector).loadings.any(axis=(0, 1)).sum()
-    crowded = gain > 0 and causes == MOST_CAUSES
+    crowded = gain > 0 and (causes == linear.likelihood.causes or causes > p // _VARIABLES_A_CAUSE)
     if crowded and model.table.lags.any() and (background := separate(model)).dominates:
         return _with_background(model, background, rng)
     unseen = _with_linear(model, linear, found, gain, rng)

@@ -12,7 +12,7 @@ from .descent import Descent
 from .factors import Factors, cause_price, noises_of
 from .likelihood import Likelihood
 
-MOST_CAUSES = 8  # of many variables each
+_MOST_CAUSES = 8  # of many variables each
 _TELLING_ROWS = 4000  # further ones sharpen the estimates, but must not make a slight misfit count
 _STRONG_BEND = 0.3  # times the noise's scale; something unseen can bend a relation less
 
@@ -30,7 +30,7 @@ class Linear:
         columns = np.vstack([model.table.values[self._order], *bends])
         standardise(columns)
         continuous = ~fitted.discrete[self.explained]
-        self.likelihood = Likelihood(columns, continuous, min(MOST_CAUSES, p // 2), lags)
+        self.likelihood = Likelihood(columns, continuous, min(_MOST_CAUSES, p // 2), lags)
         grid, curves = np.ix_(self.explained, self._order), self.explained[:, None] == curved
         self._parents: Mask = np.hstack([edges[grid], curves])
 
