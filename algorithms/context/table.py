@@ -30,8 +30,8 @@ _PRESUMED = (
     "are in time order, set lags to {}."
 )
 _SHORT = (
-    "The units have few rows, so a weight at a lag may be off by {:.1g} in standard deviations, "
-    "and a column's own past comes out too low. No weaker edge with a lag is sure."
+    "The units have few rows, which can feign a weight at a lag of {:.1g} in standard deviations. "
+    "No weaker edge with a lag is sure."
 )
 _WHITENED = "Only its own past foretells each column, so the graph links what is new in each row."
 _SLOW = (

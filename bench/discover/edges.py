@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from ..algorithms import Assessment, ExtendedFit
+from ..algorithms import Assessment, ExtendedFit, settled
 from ..methods.estimates import Matrix
 from ..tables import Table
 from .assumptions import CHECKS
 from .curves import Curve, fit_curves
 from .draws import RUNNER_UP, Draws, Flags, draw_alone, draw_weights, interval
+from .short_units import corrections
 
 _KEY = ["source", "target", "lag"]
 _COLUMNS = "source target weight confidence direction lag link_confidence direction_confidence"
@@ -44,7 +45,7 @@ class FoundGraph:
         fitted, table, judged = self.fitted, self.fitted.table, self.assessment
         at = targets, sources = np.nonzero(fitted.edges & (table.owners >= 0))
         ends = self._intervals
-        is_category, weights = table.is_category[sources], fitted.weights[at]
+        is_category, weights = table.is_category[sources], self.terms.weights[at]
         weight, low, high = np.where(is_category, np.nan, [weights, *ends[:, targets, sources]])
         pairs = list(zip(sources.tolist(), targets.tolist(), strict=True))
         curves = [self.curved.get((i, j)) for j, i in pairs]
@@ -153,6 +154,25 @@ class FoundGraph:
 
     @cached_property
     def terms(self) -> Terms:
+        (weights, errors, *rest), table = self._as_fitted, self.fitted.table
+        if not table.bias:
+            return self._as_fitted
+        # The correction grows with the weight, so it stretches an error too.
+        errors = errors * (1 + table.bias * (table.lags > 0))
+        return Terms(weights + self.shifts[0] * (weights != 0), errors, *rest)
+
+    @cached_property
+    def shifts(self) -> tuple[Matrix, Matrix]:
+        """What a panel's short units took from the weights, and from those of the own past."""
+        is_settled = settled(self.fitted.edges)[:, None]
+        return corrections(self.fitted, np.where(is_settled, self._as_fitted.weights, 0))
+
+    @cached_property
+    def own_past_weights(self) -> Matrix:
+        return np.array([edge.weight for edge in self.fitted.table.own_past]) + self.shifts[1]
+
+    @cached_property
+    def _as_fitted(self) -> Terms:
         fitted, table, edges = self.fitted, self.fitted.table, self.fitted.edges
         terms = Terms(fitted.weights, fitted.errors, fitted.probabilities, self.assessment.sure)
         if not (edges & table.is_category).any():
@@ -227,10 +247,11 @@ class FoundGraph:
 
     @cached_property
     def own_past_draws(self) -> Matrix:
-        weights, errors, found = np.array(self.fitted.table.own_past).T[2:]
+        errors, found = np.array(self.fitted.table.own_past).T[3:]
         chances = np.minimum(found, np.where(self.assessment.own_past_directed, 1, 0.5))
         chances[self.assessment.own_past_sure] = 1
-        return draw_alone(weights, errors, chances, self.draws.weights.shape[1])
+        errors *= 1 + self.fitted.table.bias
+        return draw_alone(self.own_past_weights, errors, chances, self.draws.weights.shape[1])
 
     @cached_property
     def _intervals(self) -> Matrix:
@@ -245,6 +266,7 @@ class FoundGraph:
         return past.assign(
             source=names,
             target=names,
+            weight=self.own_past_weights,
             confidence=past["probability"],
             direction=np.where(self.assessment.own_past_directed, "directed", "uncertain"),
             link_confidence=past["probability"],

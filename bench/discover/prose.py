@@ -101,7 +101,7 @@ def model_notes(graph: FoundGraph) -> list[str]:
             "weights are corrected for it."
         )
     if fitted.table.depth and fitted.table.bias >= NEGLIGIBLE:
-        notes.append("Total effects are corrected for the bias from taking out each unit's levels.")
+        notes.append("The weights are corrected for the bias from taking out each unit's levels.")
     return notes + [
         f"These columns seem to share a hidden cause: {quoted(names[k] for k in columns)}."
         for columns in fitted.said.get("hidden_causes_", [])

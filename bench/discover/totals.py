@@ -14,7 +14,6 @@ from . import prose
 from .draws import causes_first
 from .edges import FoundGraph
 from .effects import CURVED, LASTING, OPEN, PATH, TURNING, UNSURE, Effects, System
-from .short_units import corrections
 
 _SLACK = 2 * SECONDS["day"]  # of a month or more, since months differ in length
 
@@ -111,7 +110,7 @@ class Totals:
         m, pushed, draws = table.variables, len(self._columns), graph.draws
         edges, is_open = graph.terms.weights != 0, ~settled(fitted.edges)
         weights = np.where(is_open[:, None], 0, graph.terms.weights)
-        shifts, own_shifts = corrections(fitted, weights)
+        shifts = graph.shifts[0] * ~edges  # a trait's, on a column that it reaches only indirectly
         drawn = np.full(edges.shape, -1, np.int32)
         drawn[draws.targets, draws.sources] = np.arange(len(draws.targets))
         at = targets, columns = np.nonzero(
@@ -121,7 +120,7 @@ class Totals:
         values, has_draws = np.zeros((len(targets), draws.weights.shape[1])), drawn[at] >= 0
         values[has_draws] = draws.weights[drawn[at][has_draws]]
         values[edges[at] & ~has_draws & ~is_open[targets]] = np.nan
-        values += shifts[at][:, None] * ((values != 0) | ~edges[at][:, None])
+        values += shifts[at][:, None]
         marks = np.where(edges[at], self._marks(is_open)[at], PATH * (shifts[at] != 0))
         system = System(
             np.append(np.arange(m, pushed), causes_first(fitted.edges)),
@@ -134,7 +133,7 @@ class Totals:
             (weights + shifts)[at],
             values,
         )
-        return self._with_own_past(system, own_shifts) if table.own_past else system
+        return self._with_own_past(system) if table.own_past else system
 
     def _marks(self, is_open: np.ndarray) -> np.ndarray:
         graph, fitted = self.graph, self.graph.fitted
@@ -147,12 +146,12 @@ class Totals:
             marks[~settled(looped)] |= UNSURE
         return marks  # type: ignore[no-any-return]
 
-    def _with_own_past(self, news: System, shifts: np.ndarray) -> System:
+    def _with_own_past(self, news: System) -> System:
         """The graph joins what is new in each column. A further node adds up that and its past."""
         graph, table = self.graph, self.graph.fitted.table
-        variables, lags, weights, *_ = map(np.array, zip(*table.own_past, strict=True))
+        variables, lags, *_ = map(np.array, zip(*table.own_past, strict=True))
         every, wholes = np.arange(table.variables), news.pushed + np.arange(table.variables)
-        own = graph.own_past_draws + shifts[:, None] * (graph.own_past_draws != 0)
+        own = graph.own_past_draws
         marks = PATH | UNSURE * ~graph.assessment.own_past_sure
         return replace(
             news,
@@ -162,6 +161,6 @@ class Totals:
             targets=np.r_[news.targets, wholes, wholes[variables]],
             lags=np.r_[news.lags, 0 * every, lags],
             marks=np.r_[news.marks, np.full(len(every), PATH), marks],
-            weights=np.r_[news.weights, np.ones(len(every)), weights + shifts],
+            weights=np.r_[news.weights, np.ones(len(every)), graph.own_past_weights],
             draws=np.vstack([news.draws, np.ones((len(every), own.shape[1])), own]),
         )

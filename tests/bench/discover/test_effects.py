@@ -109,12 +109,14 @@ def test_a_response_that_does_not_die_out_has_no_sum(lag):
 
 
 @pytest.mark.parametrize("lag", [0, 1])
-def test_short_units_do_not_shorten_a_response(lag):
+def test_short_units_shrink_no_weight_and_shorten_no_response(lag):
     rng, parts = np.random.default_rng(0), []
     for unit in range(400):
         part, arm = series(10, lag, seed=unit) + rng.normal(size=2), "xyz"[unit % 3]
         parts.append(part.assign(b=part.b + 4 * (arm == "z"), id=unit, week=range(10), arm=arm))
-    sums = run(pd.concat(parts, ignore_index=True), lags=1).summed_effects
+    found = run(pd.concat(parts, ignore_index=True), lags=1)
+    own, sums = pair(found.edges, "b", "b").iloc[0], found.summed_effects
+    assert own.weight_low < 0.7 < own.weight_high and own.weight == pytest.approx(0.7, abs=0.03)
     assert pair(sums, "a", "b").effect.item() == pytest.approx(0.5 / 0.3, rel=0.12)
     assert sums.effect[(sums.level == "z") & (sums.target == "b")].item() == pytest.approx(
         4, rel=0.15
