@@ -9,6 +9,7 @@ import numpy as np
 from numba.core import event
 from sklearn.base import clone
 
+from .annealed.noise_order import improved_order
 from .base import CausalEstimator
 from .context.estimator import InContext
 from .data import DataError
@@ -65,5 +66,6 @@ def prepare(estimator: object, progress: bool = False, every_path: bool = True) 
             InContext(PairwiseLiNGAM(), lags=1).fit(X)
             with suppress(DataError):  # n ≤ p takes other paths, which not every method has
                 toy.fit(X[:6], **told)
-            if "max_sweeps" in toy.get_params():  # Annealed starts from this on dense graphs
+            if "max_sweeps" in toy.get_params():  # Annealed starts from these on dense graphs
                 PairwiseLiNGAM(pruner="ebic").fit(X)
+                improved_order(X.T, np.arange(6), np.zeros((6, 6), bool))

@@ -11,13 +11,17 @@ _MENDED_DOUBT = 0.8  # shared out among the edges
 _COLLIDER_Z, _COLLIDER_RATIO = 4.0, 3.0
 
 
-def doubted_directions(fitted: FittedGraph, misfits: Floats) -> Floats:
-    """For each edge, the probability that the model says nothing about its direction."""
+def doubted_directions(fitted: FittedGraph, misfits: Floats, discord: float) -> Floats:
+    """For each edge, the probability that the model says nothing about its direction.
+
+    `discord` is the chains' disagreement beyond the tolerance. Chains that have not met are each
+    in a mode of their own, and about that share of what they all happen to have is wrong.
+    """
     (children, parents), rules = fitted.graph.edges(), fitted.model.constraints
     # A surface got its direction from a family that fits worse.
     reasons = misfits, _mended(fitted), _at_discrete(fitted), fitted.surfaces[children]
     reversible = rules.allowed[parents, children] & ~rules.precedes[children, parents]
-    doubts: Floats = np.max(reasons, axis=0) * reversible
+    doubts: Floats = np.max(reasons, axis=0).clip(min(discord / (1 - UNSETTLED), 1)) * reversible
     return doubts * ~_colliding(fitted, doubts > 0.05)  # a slighter doubt decides nothing
 
 

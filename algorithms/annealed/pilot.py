@@ -11,6 +11,7 @@ from .chains import Chains, search_orders
 from .graph_space import ParentLists
 from .misfit import bending, promising_products
 from .model import FittedGraph, Model
+from .noise_order import improved_order
 from .schedule import Progress, anneal
 from .transform_choice import choose_transforms, skewed_variables
 
@@ -27,6 +28,8 @@ _PASSES, _DENSE_PASSES = 4, 24  # of the search of orders
 _HOTTEST_ORDER, _COLDEST_ORDER = 1.0, 0.1  # its temperatures, in edge penalties
 _QUICK_PAIRWISE = 2e7  # rows × variables², up to which Pairwise-LiNGAM costs little
 _DENSE = 2.5  # edges a variable
+_LENIENT = 0.3  # times BIC's price of a parent
+_MANY_PAIRS = 0.25  # the share that is linked, from which the noises' order is worth improving
 _MOST_ORDERED = 600  # variables, beyond which a sparse graph is not worth a search of orders
 
 
@@ -95,7 +98,7 @@ def _improve(
     # Curves can be the sign of a wrong direction that the Gaussian score favours.
     doubtful = len(model.table.flexible) and model.table.n * model.p**2 < _QUICK_PAIRWISE
     if (_dense(model) or doubtful) and model.p < model.table.n:
-        others.append(_pairwise_graph(model, threads))
+        others.append(_pairwise_graph(model, rng, threads))
     chains = Chains(model, [graph], rng, threads)
     anneal(chains, _SWEEPS, np.ones(model.p, bool), _HOTTEST_ROWS)
     chains.recombine([graph, *others])
@@ -116,12 +119,18 @@ def _dense(model: Model) -> bool:
     return model.prior.edges > _DENSE * model.prior.observed
 
 
-def _pairwise_graph(model: Model, threads: Threads) -> ParentLists:
+def _pairwise_graph(model: Model, rng: np.random.Generator, threads: Threads) -> ParentLists:
     """A graph whose order comes from the noises alone, as it must where most pairs are linked."""
-    values, p, n = model.table.values, model.p, model.table.n
+    values, p, n, rules = model.table.values, model.p, model.table.n, model.constraints
     data = Data(values.T, values, np.ones(p), model.correlation, list(range(p)), n)
-    order = pairwise_order(data, model.constraints.precedes, threads.count)
-    return model.nearest_graph(prune(data, order, "ebic", model.constraints))
+    order = pairwise_order(data, rules.precedes, threads.count)
+    if not _dense(model) or model.prior.edges < _MANY_PAIRS * p * (p - 1) / 2:
+        return model.nearest_graph(prune(data, order, "ebic", rules))
+    # At the full price, adding parents one by one stops too soon. A cold chain drops the spare.
+    full = prune(data, improved_order(values, order, rules.precedes), _LENIENT, rules)
+    chain = Chains(model, [model.nearest_graph(full)], rng, threads)
+    chain.advance(1.0, _SWEEPS)
+    return chain.graphs[0]
 
 
 def starting_graphs(

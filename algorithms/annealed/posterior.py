@@ -122,7 +122,8 @@ def infer(
         fitted = FittedGraph(model, likeliest_graph(model, links))
         fitted.surfaces[[child for child, _, _ in surfaces]] = True
         misfits = misfit_probabilities(fitted)
-    return fitted, _with_doubts(links, fitted, misfits), first
+    discord = first.posterior.disagreement - search.tolerance
+    return fitted, _with_doubts(links, fitted, doubted_directions(fitted, misfits, discord)), first
 
 
 def _with_families(links: Links, families: list[tuple[int, Indices, Floats]], p: int) -> Links:
@@ -188,11 +189,10 @@ def _supported(edges: Edges, unseen: Unseen, p: int) -> Edges:
     return _joined(edges, Edges(children, parents, unseen.alternatives[children, parents]))
 
 
-def _with_doubts(links: Links, fitted: FittedGraph, misfits: Floats) -> Links:
+def _with_doubts(links: Links, fitted: FittedGraph, doubts: Floats) -> Links:
     """Where an edge does not fit, neither direction may be right: a hidden cause can link them."""
     p, (children, parents) = fitted.model.p, fitted.graph.edges()
     keys, by_link = links.children * p + links.parents, np.zeros(len(links.children))
-    doubts = doubted_directions(fitted, misfits)
     for way in (children * p + parents, parents * p + children):
         by_link[np.searchsorted(keys, way)] = doubts
     moved = by_link * (1 - UNSETTLED) * (links.forward - links.backward)

@@ -8,6 +8,7 @@ import pytest
 
 from bench.algorithms import AnnealedLiNGAM, Knowledge
 from bench.algorithms.annealed import chains
+from bench.algorithms.annealed.noise_order import improved_order
 from bench.analysis import score_graph
 from bench.networks import load, simulate
 
@@ -97,11 +98,29 @@ def test_every_one_of_thirty_causes_is_found():
 
 
 @pytest.mark.parametrize(
-    ("graph", "n", "scaling"), [("er-20-19", 2000, "iscm"), ("er-50-8", 100, "raw")]
+    ("graph", "n", "scaling"),
+    [("er-20-19", 2000, "iscm"), ("er-20-19", 500, "raw"), ("er-50-8", 100, "raw")],
 )
 def test_dense_graphs(graph, n, scaling):
     X, truth, _ = simulate(graph, n, seed=17, scaling=scaling)
     assert score_graph(truth, AnnealedLiNGAM().fit(X).adjacency_matrix_)["f1"] > 0.93
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_single_move_that_knowledge_allows_improves_the_order_of_the_noises(seed):
+    X = simulate("er-7-6", 200, seed).X
+    values, precedes = ((X - X.mean(axis=0)) / X.std(axis=0)).T, np.zeros((7, 7), bool)
+    precedes[5, 1] = precedes[3, 2] = True
+
+    def entropy(order):
+        u = np.linalg.qr(values[order].T)[0] * 200**0.5
+        even, odd = np.log(np.cosh(u)).mean(axis=0) - 0.37457, (u * np.exp(-u * u / 2)).mean(axis=0)
+        allowed = not np.triu(precedes[np.ix_(order, order)]).any()
+        return -np.sum(79.047 * even**2 + 7.4129 * odd**2) if allowed else np.inf
+
+    order = improved_order(values, np.arange(7), precedes)
+    moved = [np.insert(np.delete(order, a), b, order[a]) for a, b in np.ndindex(7, 7)]
+    assert entropy(order) < min(map(entropy, moved)) + 1e-4 < entropy(np.arange(7))
 
 
 def test_the_order_of_the_rows_is_no_cue():

@@ -97,6 +97,12 @@ def test_nor_is_a_hub_itself():
         assert not fit(*simulate("hailfinder", 100, seed)[:2])[0].hidden_causes_
 
 
+def test_what_chains_far_apart_happen_to_share_is_not_sure():
+    for seed in range(3):
+        model, _, wrong = fit(*simulate("er-20-10", 100, seed)[:2])
+        assert not model.converged_ and wrong <= 1
+
+
 def test_no_faint_edge_makes_up_for_an_interaction_that_is_not_quite_a_product():
     X, truth, _ = simulate("sachs", 4000, 0, noise="mixed", scaling="iscm", interactions=1)
     assert not AnnealedLiNGAM().fit(X).adjacency_matrix_[truth == 0].any()
