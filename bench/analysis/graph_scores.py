@@ -91,6 +91,7 @@ def score_graph(
     partly_directed: bool = False,
     order: Sequence[int] | None = None,
     probabilities: Graph | NDArray[Any] | None = None,
+    lags_known: bool = True,
 ) -> dict[str, float]:
     """Score an estimated graph against the true one.
 
@@ -106,6 +107,8 @@ def score_graph(
     probabilities : Graph or ndarray, optional
         Each edge's probability. It gives ``sure_errors``, and the ranking for ``auroc`` and
         ``auprc``.
+    lags_known : bool
+        Whether the truth gives the lags. If not, an estimated edge counts once whatever its lags.
 
     Returns
     -------
@@ -126,11 +129,13 @@ def score_graph(
     chances = None if probabilities is None else _as_graph(probabilities)
     for size in {estimate.size, (chances or truth).size} - {truth.size}:
         raise ValueError(f"Need square matrices of one size, not {truth.size} and {size}.")
-    marks = mark_edges(truth.matrix(), estimate.matrix(), partly_directed)
+    scored = estimate if lags_known else without_lags(estimate)
+    marks = mark_edges(truth.matrix(), scored.matrix(), undirected_edges(estimate, partly_directed))
     counts = {kind: _count(mask) for kind, mask in marks.items()}
-    for kind, edges in mark_lagged(truth, estimate).items():
+    for kind, edges in mark_lagged(truth, scored).items():
         counts[kind] += len(edges)
-    return Scorer(truth).score(estimate, partly_directed, order, chances) | counts
+    scorer = Scorer(truth, lags_known=lags_known)
+    return scorer.score(estimate, partly_directed, order, chances) | counts
 
 
 def _as_graph(value: Graph | NDArray[Any]) -> Graph:

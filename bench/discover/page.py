@@ -33,7 +33,8 @@ def write_page(found: Discovery, outputs: Outputs) -> None:
     nodes, arrows = _picture(found.names, edges, found._graph.hidden_causes)
     drawings = {"graph": draw(nodes, arrows)}
     if found.truth is not None and found.scored is not None:
-        partly = found.method.partly_directed
+        within = found._graph.matrix(edges[edges["lag"] == 0], 1) != 0
+        partly = within & within.T & found.method.partly_directed
         drawings["difference"] = draw_difference(
             found.truth, found.scored, found.names, partly_directed=partly
         )

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from .. import networks
-from ..analysis.graph_scores import mark_edges, mark_lagged, score_graph
+from ..analysis.graph_scores import mark_edges, mark_lagged, score_graph, undirected_edges
 from .draws import Flags
 from .edges import FoundGraph
 
@@ -25,12 +25,14 @@ def against(
     counts = (at[0] != at[1]) & ~left_out
     scored = graph.matrix(edges[counts], 1) != 0
     reference = reference.without_own_past()
-    lags = edges["lag"].to_numpy() * bool(reference.lags)
-    arcs = list(zip(at[1].tolist(), at[0].tolist(), lags.tolist(), strict=True))
+    lags_known = bool(reference.lags)
+    lags = edges["lag"].to_numpy() * lags_known
+    arcs = list(zip(at[1].tolist(), at[0].tolist(), edges["lag"].tolist(), strict=True))
     chosen = ((*arc, 1) for arc, counted in zip(arcs, counts, strict=True) if counted)
     pairs = graph.fitted.table.owners[np.array(graph.fitted.confounded, int)].tolist()
     estimate = networks.Graph.from_edges(len(truth), chosen, pairs)
-    kinds = mark_edges(reference.matrix(), estimate.matrix(), partly)
+    within = estimate.matrix() if lags_known else scored
+    kinds = mark_edges(reference.matrix(), within, undirected_edges(estimate, partly))
     undirected = (kinds["undirected"] | kinds["undirected"].T)[at]
     later = mark_lagged(reference, estimate)["right"]
     right = np.where(lags > 0, [arc in later for arc in arcs], kinds["right"][at]).astype(bool)
@@ -45,8 +47,12 @@ def against(
         chances = graph.fitted.table.by_lag(graph.fitted.probabilities, "probability")
         chances[:, :, at[1][left_out]] = 0
         chances *= ~np.eye(len(truth), dtype=bool)
-        chances = chances if reference.lags else chances.max(axis=0)
     scores = score_graph(
-        reference, estimate, partly_directed=partly, order=order, probabilities=chances
+        reference,
+        estimate,
+        partly_directed=partly,
+        order=order,
+        probabilities=chances,
+        lags_known=lags_known,
     )
     return edges.assign(verdict=verdicts), scored, scores

@@ -139,9 +139,9 @@ def draw_difference(
     estimate: NDArray[Any],
     names: Sequence[str],
     *,
-    partly_directed: bool = False,
+    partly_directed: bool | NDArray[np.bool_] = False,
 ) -> Drawing:
-    """The estimate with right, reversed, missing and extra edges marked."""
+    """The estimate with right, reversed, missing and extra edges marked, as by `mark_edges`."""
     marks = mark_edges(truth, estimate, partly_directed)
     no_arrow = (estimate != 0) & (estimate.T != 0) & partly_directed
     edges = [
@@ -149,7 +149,7 @@ def draw_difference(
         for kind, mask in marks.items()
         for target, source in np.argwhere(mask).tolist()
     ]
-    legend = [kind for kind in marks if partly_directed or kind != "undirected"]
+    legend = [kind for kind in marks if np.any(partly_directed) or kind != "undirected"]
     return draw(labelled(names), edges, legend)
 
 

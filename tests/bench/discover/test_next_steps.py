@@ -77,6 +77,15 @@ def test_lags_are_scored_if_the_truth_has_any(tmp_path):
     assert "F1 0.500, F1 ignoring lags 1.000" in str(found)
 
 
+def test_lagged_edges_both_ways_are_no_undirected_edge():
+    X = np.random.default_rng(0).laplace(size=(500, 2))
+    for row in range(1, 500):
+        X[row] += 0.6 * X[row - 1, ::-1]
+    truth = nx.DiGraph([("a", "b"), ("b", "a")])
+    found = discover(pd.DataFrame(X, columns=[*"ab"]), algorithm="pcmci", truth=truth, resamples=0)
+    assert found.scores["f1"] == 1 and {*found.edges.verdict} - {""} == {"right"}
+
+
 def test_feedback_and_measurement_error_are_noted(monkeypatch):
     def fit(self, X, layout=None, plain=AnnealedLiNGAM.fit):
         plain(self, X, layout=layout)
