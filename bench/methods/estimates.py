@@ -35,11 +35,6 @@ class Estimate:
     partly_directed: bool = False  # within a row, an edge in both directions is undirected
     in_context: Any = None  # the wrapper's ExtendedFit, if the method was wrapped
 
-    @property
-    def matrix(self) -> Matrix:
-        """Entry [i, j] is the weight of j → i within a row."""
-        return self.graph.matrix()
-
     def without_weights(self) -> "Estimate":
         """With 1 for each edge, which no score or report takes for a weight."""
         return replace(

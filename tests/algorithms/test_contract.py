@@ -43,7 +43,7 @@ def make(name):
 def test_returns_a_graph_in_our_direction(name):
     sample = simulate(load("asia"), 2000, seed=1)
     estimate = fit_by_name(name, sample)
-    edges = estimate.matrix != 0
+    edges = estimate.graph.matrix() != 0
     directed = edges & ~edges.T if estimate.partly_directed else edges
     assert nx.is_directed_acyclic_graph(nx.DiGraph(directed))
     if estimate.order:
@@ -55,7 +55,7 @@ def test_returns_a_graph_in_our_direction(name):
     elif name != "r2_sort":
         right, backwards = (
             score_graph(sample.adjacency_matrix, m, partly_directed=estimate.partly_directed)
-            for m in (estimate.matrix, estimate.matrix.T)
+            for m in (estimate.graph.matrix(), estimate.graph.matrix().T)
         )
         assert right["f1"] > backwards["f1"]
 
@@ -63,7 +63,7 @@ def test_returns_a_graph_in_our_direction(name):
 @pytest.mark.parametrize("name", sorted(set(NAMES) - NEED_MORE_ROWS - {"empty", "notears"}))
 def test_runs_with_fewer_rows_than_columns(name):
     estimate = fit_by_name(name, simulate(load("child"), 19, seed=2))
-    assert 0 < np.count_nonzero(estimate.matrix) < 20 * 19 / 2
+    assert 0 < np.count_nonzero(estimate.graph.matrix()) < 20 * 19 / 2
 
 
 @pytest.mark.parametrize("name", ESTIMATORS)

@@ -61,8 +61,10 @@ def test_yaml_gives_parameters_direction_and_label(project):
     )
     method = resolve_method("edge", "conf")
     assert method.label == "One"
-    assert method.estimate(X, seed=5).matrix[1, 0] == 7
-    assert resolve_method("edge", "conf", {"random_state": 1}).estimate(X, 5).matrix[1, 0] == 3
+    assert method.estimate(X, seed=5).graph.matrix()[1, 0] == 7
+    assert (
+        resolve_method("edge", "conf", {"random_state": 1}).estimate(X, 5).graph.matrix()[1, 0] == 3
+    )
 
 
 @pytest.mark.parametrize(
@@ -96,13 +98,15 @@ def test_a_bad_target_is_refused(project, target, message):
     ],
 )
 def test_labels_masks_and_graphs_are_honoured(project, expression):
-    matrix = returning(project, expression).estimate(X, 0).matrix
+    matrix = returning(project, expression).estimate(X, 0).graph.matrix()
     assert matrix.tolist() == [[0, 0, 0], [0, 0, 0], [0.5, 0, 0]]
 
 
 def test_a_graphs_arrows_do_not_depend_on_the_direction_of_matrices(project):
     method = returning(project, "nx.DiGraph([('b', 'a')])", direction="row_to_column")
-    assert np.argwhere(method.estimate(X, 0, names=["a", "b", "c"]).matrix).tolist() == [[0, 1]]
+    assert np.argwhere(method.estimate(X, 0, names=["a", "b", "c"]).graph.matrix()).tolist() == [
+        [0, 1]
+    ]
     assert returning(project, "nx.Graph([(0, 1)])").estimate(X, 0).partly_directed
 
 
@@ -114,9 +118,11 @@ def test_an_equivalence_class_needs_partly_directed_but_a_cycle_does_not(project
     cpdag = matrix([*collider, (4, 5), (5, 4)])
     with pytest.raises(InputError, match="partly_directed: true"):
         returning(project, cpdag).estimate(wide, 0)
-    assert returning(project, cpdag, partly_directed=True).estimate(wide, 0).matrix.sum() == 5
+    assert (
+        returning(project, cpdag, partly_directed=True).estimate(wide, 0).graph.matrix().sum() == 5
+    )
     cyclic = matrix([*collider, (3, 4), (4, 3), (4, 5)])
-    assert returning(project, cyclic).estimate(wide, 0).matrix.sum() == 6
+    assert returning(project, cyclic).estimate(wide, 0).graph.matrix().sum() == 6
 
 
 @pytest.mark.parametrize(
@@ -138,7 +144,7 @@ def test_causal_learns_graphs_need_no_adapter(project, call, settings):
     name = call.partition("(")[0]
     project.edit("m.py", "def f", f"from causallearn.search.{modules[name]} import {name}\ndef f")
     estimate = method.estimate(data, 0)
-    assert np.argwhere(estimate.matrix.T).tolist() == [[0, 2], [1, 2], [3, 4], [4, 3]]
+    assert np.argwhere(estimate.graph.matrix().T).tolist() == [[0, 2], [1, 2], [3, 4], [4, 3]]
     assert estimate.partly_directed
 
 

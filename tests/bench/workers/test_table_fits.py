@@ -38,7 +38,7 @@ def test_our_method_gets_the_very_table_unless_it_has_a_time_limit(monkeypatch):
     there = fit_table(method, TABLE, 0)
     assert [id(table) for table in seen] == [id(TABLE)]
     assert there.model.feature_names_in_.tolist() == list("cab")
-    np.testing.assert_allclose(there.model.adjacency_matrix_, here.matrix)
+    np.testing.assert_allclose(there.model.adjacency_matrix_, here.graph.matrix())
 
 
 @pytest.mark.parametrize("act", ["pass", "self.lock = threading.Lock()"])
@@ -46,15 +46,17 @@ def test_another_method_is_seeded_and_comes_back_fitted(project, act):
     method = method_that(project, act)
     estimate = fit_table(method, TABLE, 7)
     assert estimate.model.kind_ == "ndarray"
-    assert estimate.matrix[1, 0] == np.random.RandomState(7).random(4)[3]
-    again = [outcome.matrix.tolist() for outcome in fit_tables(method, [TABLE] * 2, 7, jobs=1)]
-    assert again == [estimate.matrix.tolist()] * 2
+    assert estimate.graph.matrix()[1, 0] == np.random.RandomState(7).random(4)[3]
+    again = [
+        outcome.graph.matrix().tolist() for outcome in fit_tables(method, [TABLE] * 2, 7, jobs=1)
+    ]
+    assert again == [estimate.graph.matrix().tolist()] * 2
 
 
 def test_the_workers_of_a_bootstrap_are_spared_pandas(project):
     method = method_that(project, "assert 'pandas' not in sys.modules")
     (outcome,) = fit_tables(method, [TABLE], 0, jobs=1)
-    assert outcome.matrix.any()
+    assert outcome.graph.matrix().any()
 
 
 @pytest.mark.parametrize(
