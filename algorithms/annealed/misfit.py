@@ -70,7 +70,10 @@ def is_strained(fitted: FittedGraph) -> bool:
     weights = _strengths(fitted)
     evident = model.table.n * weights**2 / 2 > model.prior.penalties(1)[1]
     weak = evident & (weights < _WEAK) & ~fitted.edge_weights[:, 1:].any(axis=1)
-    if weak.sum() >= max(_LEAST_WEAK, _WEAK_SHARE * len(weights)):
+    # A column may remember its last value ever so slightly.
+    parents, table = np.repeat(np.arange(model.p), fitted.out_degrees), model.table
+    telling = (table.originals[parents] != fitted.edge_children) | (table.lags[parents] != 1)
+    if weak[telling].sum() >= max(_LEAST_WEAK, _WEAK_SHARE * telling.sum()):
         return True
     noises = fitted.residuals(_rows(fitted))[model.may_have_parents]
     standardise(noises)

@@ -3,9 +3,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.signal import lfilter
 from scipy.stats import multivariate_normal
 
 from bench.algorithms import AnnealedLiNGAM, InContext, Knowledge
+from bench.algorithms.annealed.unseen import completion
 from bench.algorithms.annealed.unseen.descent import eliminate
 from bench.algorithms.annealed.unseen.likelihood import Likelihood
 from bench.algorithms.annealed.unseen.negentropy import Negentropy
@@ -75,6 +77,14 @@ def test_no_loop_is_taken_out_of_two_valued_columns():
     X = simulate("sachs", 1000, 1, noise="mixed", scaling="iscm", feedback=0.3).X
     X[:, ::2] = X[:, ::2] > X[:, ::2].mean(axis=0)
     assert not (np.array(AnnealedLiNGAM().fit(X).feedback_edges_) % 2 == 0).any()
+
+
+def test_a_slight_memory_is_no_sign_of_anything_unseen(monkeypatch):
+    monkeypatch.delattr(completion, "search")
+    X = np.random.default_rng(0).laplace(size=(1000, 6))
+    X[1:, 1] += X[:-1, 0]
+    model = InContext(AnnealedLiNGAM()).fit(lfilter([1], [1, -0.2], X, axis=0))
+    assert (model.adjacency_matrices_[1] != 0).sum() == 7
 
 
 def test_a_hidden_series_that_acts_at_several_lags_makes_no_edges():
