@@ -79,6 +79,13 @@ def test_no_loop_is_taken_out_of_two_valued_columns():
     assert not (np.array(AnnealedLiNGAM().fit(X).feedback_edges_) % 2 == 0).any()
 
 
+def test_no_further_hidden_cause_stands_in_for_a_column():
+    X, truth, _ = simulate("insurance", 500, 0, noise="mixed", scaling="iscm", common_cause=0.5)
+    model = AnnealedLiNGAM().fit(X)
+    assert [len(columns) > 2 for columns in model.hidden_causes_].count(True) == 1
+    assert score_graph(truth, model.adjacency_matrix_)["f1"] > 0.95
+
+
 def test_a_slight_memory_is_no_sign_of_anything_unseen(monkeypatch):
     monkeypatch.delattr(completion, "search")
     X = np.random.default_rng(0).laplace(size=(1000, 6))

@@ -59,7 +59,7 @@ def explain_unseen(fitted: FittedGraph, rng: np.random.Generator) -> Unseen | No
     spreads = float(fitted.fits.scores.sum() - even.scores.sum()) * linear.descent.rows / n
     entry = _ENTRY * (linear.likelihood.lags + 1)  # each lag is another chance to fit a flaw
     gain = min(found.gain - spreads - entry, found.wary_gain)
-    causes = linear.likelihood.terms(found.best.vector).loadings.any(axis=(0, 1)).sum()
+    causes = len(linear.descent.causes(found.best.vector))
     crowded = gain > 0 and (causes == linear.likelihood.causes or causes > p // _VARIABLES_A_CAUSE)
     if crowded and model.table.lags.any() and (background := separate(model)).dominates:
         return _with_background(model, background, rng)

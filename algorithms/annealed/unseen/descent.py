@@ -84,9 +84,12 @@ class Descent:
     prices: Floats  # by parameter, in nats: 0 if it is always there, and infinite if never
     cause_price: float  # of each hidden cause of many variables
 
+    def causes(self, vector: Floats) -> Indices:
+        """Those of many variables that are in use."""
+        return np.flatnonzero(self.likelihood.terms(vector).loadings.any(axis=(0, 1)))
+
     def score(self, vector: Floats, shapes: bool = True) -> float:
-        causes = self.likelihood.terms(vector).loadings.any(axis=(0, 1)).sum()
-        price = self.prices[vector != 0].sum() + causes * self.cause_price
+        price = self.prices[vector != 0].sum() + len(self.causes(vector)) * self.cause_price
         return float(-self.rows * self.likelihood.loss(vector, shapes) - price)
 
     def descend(self, start: Solution, leaning: Leaning, rng: np.random.Generator) -> Solution:

@@ -1,6 +1,6 @@
-"""Other explanations of one link, which a descent cannot reach by small steps.
+"""Other explanations of one link or hidden cause, which a descent cannot reach by small steps.
 
-Each changes the rows of the two variables so that the Gaussian likelihood stays nearly the same.
+Each mixes the rows of the variables concerned so that the Gaussian likelihood stays nearly the same.
 What differs is the number of parameters, and how far from Gaussian the sources are.
 """
 
@@ -35,6 +35,19 @@ def improve(descent: Descent, solution: Solution) -> tuple[Solution, list[Altern
         solution = better
 
 
+def with_fewer_causes(descent: Descent, solution: Solution) -> tuple[Solution, list[Alternative]]:
+    """As `improve`, and without any hidden cause that only stands in for one of the variables."""
+    best = improve(descent, solution)
+    # No variable can stand in for a cause that acts later too.
+    while len(causes := descent.causes(best[0].vector)) and not descent.likelihood.lags:
+        trials = (descent.prune(_absorbed(descent, best[0], cause)) for cause in causes)
+        fewer = improve(descent, max(trials, key=lambda each: each.score))
+        if fewer[0].score <= best[0].score:
+            break
+        best = fewer
+    return best
+
+
 def _alternatives(descent: Descent, solution: Solution) -> Iterator[Alternative]:
     likelihood, p = descent.likelihood, descent.likelihood.variables
     terms, prices = likelihood.terms(solution.vector), likelihood.terms(descent.prices)
@@ -48,6 +61,21 @@ def _alternatives(descent: Descent, solution: Solution) -> Iterator[Alternative]
             gain = descent.score(vector) - solution.score
             if gain > -np.inf:
                 yield Alternative(effect, cause, becomes, gain, vector - solution.vector)
+
+
+def _absorbed(descent: Descent, solution: Solution, cause: int) -> Floats:
+    """The others take the residual of the variable on which a cause acts most, in its place."""
+    terms = descent.likelihood.terms(vector := solution.vector.copy())
+    loadings = terms.loadings[0, :, cause].copy()
+    size = loadings[heir := abs(loadings).argmax()]
+    mixing = np.eye(len(loadings))
+    mixing[:, heir] -= loadings * size / (1 + size**2)
+    mixing[heir, heir] = 1
+    left = np.where(np.arange(len(loadings)) == heir, size**2, loadings**2 / (1 + size**2))
+    _mix(descent, vector, list(range(len(loadings))), mixing / np.sqrt(1 + left[:, None]))
+    terms.loadings[..., cause] = 0
+    vector[np.isinf(descent.prices)] = 0
+    return vector
 
 
 def _mix(descent: Descent, vector: Floats, rows: list[int], mixing: Floats) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...arrays import Floats
 from .descent import Descent, Leaning, Solution
-from .moves import Alternative, improve
+from .moves import Alternative, improve, with_fewer_causes
 
 # Hidden causes of many variables must all enter at once, before edges take their place.
 _CAUSES_FIRST = Leaning(slope=2.5, last_slope=3, width=0.6, loadings=0.12, shared=3)
@@ -65,10 +65,10 @@ def search(
     if random_start := afresh is _best(found):
         found.append(_with_causes(descent, empty, found[0].score, rng))
     found.remove(best := _best(found))
-    best, alternatives = improve(
+    best, alternatives = with_fewer_causes(
         descent, descent.descend(best, _EDGES, rng) if random_start else best
     )
-    found += [each for each in unfounded if likelihood.terms(each.vector).loadings.any()]
+    found += [each for each in unfounded if len(descent.causes(each.vector))]
     second = _best(found or [best])
     close = (is_loose(best) or is_loose(second)) and second.score > best.score - _OUT_OF_REACH
     rival = second if close or random_start else None
