@@ -28,7 +28,7 @@ class Progress(Bar):
     """Counts each stage's sweeps towards the most that it may take, so the time left is a bound."""
 
     def __init__(self, shown: bool) -> None:
-        super().__init__(unit=" sweeps", leave=False, disable=not shown)
+        super().__init__(bar_format="{desc}", leave=False, disable=not shown)
         self.part = ""  # of the table, where it is not the whole
 
     def begin(self, stage: str, most: int | None = None) -> None:

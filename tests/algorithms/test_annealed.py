@@ -1,5 +1,6 @@
 import _thread
 import itertools
+import re
 import threading
 
 import networkx as nx
@@ -121,6 +122,17 @@ def test_no_single_move_that_knowledge_allows_improves_the_order_of_the_noises(s
     order = improved_order(values, np.arange(7), precedes)
     moved = [np.insert(np.delete(order, a), b, order[a]) for a, b in np.ndindex(7, 7)]
     assert entropy(order) < min(map(entropy, moved)) + 1e-4 < entropy(np.arange(7))
+
+
+def test_progress_counts_each_stage_towards_the_most_that_it_may_take(capsys):
+    X = simulate("child", 40, seed=3).X
+    AnnealedLiNGAM(progress=True, tolerance=1e-6, max_sweeps=500).fit(X)
+    shown = capsys.readouterr().err
+    assert re.search(
+        r"(?s)Mending the table.*Sampling graphs: +0%.*at most .* left.*Checking", shown
+    )
+    AnnealedLiNGAM().fit(X)
+    assert not capsys.readouterr().err
 
 
 def test_the_order_of_the_rows_is_no_cue():
