@@ -65,11 +65,8 @@ def _mend_columns(model: Model, graph: ParentLists, tried: set[tuple[int, ...]])
     table, fitted, changes = model.table, FittedGraph(model, graph), 0
     evidence, bends = bending(fitted)
     bent = evidence > _BENDING
-    suspects = (
-        skewed_variables(model)
-        | table.discrete
-        | (len(set(table.originals[[*table.transforms]])) > 1)
-    )
+    several_transformed = len(set(table.originals[[*table.transforms]])) > 1
+    suspects = skewed_variables(model) | table.discrete | several_transformed
     suspects |= bent & (bends > _BENT_VARIABLE)
     suspects[list(table.transforms)] = True
     products = promising_products(fitted) if bent or len(table.flexible) else table.products

@@ -77,9 +77,8 @@ def _best_transform(model: Model, graph: ParentLists, variable: int) -> Transfor
     trial, prices = _Trial(model, graph, copies, rows, versions), model.prices(rough=True)
     rough = scores + trial.scores(prices._replace(spread=np.inf), np.arange(len(options)))
     finalists = np.union1d([0, options.index(current)], np.argsort(-rough)[:_FINALISTS])
-    return options[
-        finalists[np.nanargmax(scores[finalists] + trial.scores(model.prices(), finalists))]
-    ]
+    exact = scores[finalists] + trial.scores(model.prices(), finalists)
+    return options[int(finalists[np.nanargmax(exact)])]
 
 
 def _candidates(record: Floats, values: Floats, discrete: bool) -> list[Transform]:
@@ -132,9 +131,8 @@ class _Trial:
         own, bends = model.table.values[np.ix_(members, rows)], design.rows[np.ix_(terms, rows)]
         standardise(regressors := np.vstack([own, *versions, bends]))
         places = np.tile(np.arange(len(members)), (count, 1))
-        places[:, np.searchsorted(members, copies)] = len(members) + np.arange(
-            count * len(copies)
-        ).reshape(count, -1)
+        of_versions = len(members) + np.arange(count * len(copies)).reshape(count, -1)
+        places[:, np.searchsorted(members, copies)] = of_versions
         self._families = places[:, local]
         members = np.append(members, np.tile(copies, count))
         first_terms = len(members) + np.searchsorted(terms, design.blocks[members])
@@ -151,6 +149,6 @@ class _Trial:
         self._design = design_of(regressors, blocks, design.curve_terms, products, *kinds)
 
     def scores(self, prices: Prices, versions: Indices) -> Floats:
-        families = np.vstack(self._families[versions])
+        families = np.concatenate(self._families[versions])
         fits = fit_families(self._design, prices, families, np.tile(self._sizes, len(versions)))
         return fits.scores.reshape(len(versions), -1).sum(axis=1)  # type: ignore[no-any-return]

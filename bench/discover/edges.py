@@ -154,12 +154,12 @@ class FoundGraph:
 
     @cached_property
     def terms(self) -> Terms:
-        (weights, errors, *rest), table = self._as_fitted, self.fitted.table
+        (weights, errors, chances, sure), table = self._as_fitted, self.fitted.table
         if not table.bias:
             return self._as_fitted
         # The correction grows with the weight, so it stretches an error too.
         errors = errors * (1 + table.bias * (table.lags > 0))
-        return Terms(weights + self.shifts[0] * (weights != 0), errors, *rest)
+        return Terms(weights + self.shifts[0] * (weights != 0), errors, chances, sure)
 
     @cached_property
     def shifts(self) -> tuple[Matrix, Matrix]:
@@ -169,7 +169,8 @@ class FoundGraph:
 
     @cached_property
     def own_past_weights(self) -> Matrix:
-        return np.array([edge.weight for edge in self.fitted.table.own_past]) + self.shifts[1]
+        weights: Matrix = np.array([edge.weight for edge in self.fitted.table.own_past])
+        return weights + self.shifts[1]
 
     @cached_property
     def _as_fitted(self) -> Terms:

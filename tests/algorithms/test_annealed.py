@@ -128,9 +128,7 @@ def test_progress_counts_each_stage_towards_the_most_that_it_may_take(capsys):
     X = simulate("child", 40, seed=3).X
     AnnealedLiNGAM(progress=True, tolerance=1e-6, max_sweeps=500).fit(X)
     shown = capsys.readouterr().err
-    assert re.search(
-        r"(?s)Mending the table.*Sampling graphs: +0%.*at most .* left.*Checking", shown
-    )
+    assert re.search(r"(?s)Mending.*Sampling graphs: +0%.*at most .* left.*Checking", shown)
     AnnealedLiNGAM().fit(X)
     assert not capsys.readouterr().err
 

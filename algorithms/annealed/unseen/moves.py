@@ -1,6 +1,6 @@
 """Other explanations of one link or hidden cause, which a descent cannot reach by small steps.
 
-Each mixes the rows of the variables concerned so that the Gaussian likelihood stays nearly the same.
+Each mixes some variables' rows so that the Gaussian likelihood stays nearly the same.
 What differs is the number of parameters, and how far from Gaussian the sources are.
 """
 
