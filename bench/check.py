@@ -14,6 +14,7 @@ from .config.data_models import PAPER_DATA
 from .config.method_settings import Catalogue, runs_users_code
 from .config.request import Request
 from .errors import InputError
+from .store.formats import SCRATCH
 from .store.records import DataKey, DataSet, Results
 from .sweep.data_sets import record_of
 from .sweep.joining import same_data
@@ -45,7 +46,7 @@ def check(
         then, trials, whole = pd.read_csv(PUBLISHED / "scores.csv"), [], False
     _refuse_other_fits(plan, then, whole)
     _refuse_other_data(plan, then, stored.data_sets if baseline else {})
-    with TemporaryDirectory(prefix="lingam-bench-") as scratch:
+    with TemporaryDirectory(prefix=SCRATCH) as scratch:
         now = score_table(own_fits(plan, Path(scratch), trials=trials), effects=False)
     own = {name: method.settings.tolerance for name, method in plan.methods.items()}
     tolerances = {

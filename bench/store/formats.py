@@ -16,7 +16,7 @@ from ..errors import InputError
 FILE_NAME = "results.sqlite"
 APPLICATION_ID = int.from_bytes(b"LNGM")
 FORMAT_VERSION = 4
-_SCRATCH = "lingam-bench-"  # begins the name of each of our temporary folders
+SCRATCH = "lingam-bench-"  # begins the name of each of our temporary folders
 
 _FORMAT_3 = f"""
 PRAGMA application_id = {APPLICATION_ID};
@@ -87,7 +87,7 @@ def open_to_read(file: Path) -> Iterator[sqlite3.Connection]:
                 db.execute("BEGIN")  # one view of a store that a run is adding to
                 yield db
                 return
-        copy = Path(stack.enter_context(TemporaryDirectory(prefix=_SCRATCH)), FILE_NAME)
+        copy = Path(stack.enter_context(TemporaryDirectory(prefix=SCRATCH)), FILE_NAME)
         with _blaming_a_full_temporary_folder():
             for suffix in ("", "-wal"):
                 if (part := file.with_name(file.name + suffix)).exists():
@@ -98,7 +98,7 @@ def open_to_read(file: Path) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def open_to_write(file: Path) -> Iterator[sqlite3.Connection]:
-    is_scratch = file.parent.match(f"{_SCRATCH}*") and file.parent.parent == Path(gettempdir())
+    is_scratch = file.parent.match(f"{SCRATCH}*") and file.parent.parent == Path(gettempdir())
     blame = _blaming_a_full_temporary_folder() if is_scratch else nullcontext()
     with _naming(file), blame, _up_to_date(file, file) as db:
         db.execute("PRAGMA cache_spill = OFF")  # the file is whole except during a commit

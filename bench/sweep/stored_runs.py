@@ -1,7 +1,6 @@
 """Opening a stored or published run, repeating it, and packing one to publish."""
 
 import json
-import lzma
 from collections.abc import Iterable
 from math import isnan
 from pathlib import Path
@@ -14,7 +13,7 @@ from ..config.conf_files import PUBLISHED
 from ..errors import InputError
 from ..networks import NetworkError, is_random
 from ..store.database import read_results, reading, writing
-from ..store.formats import FILE_NAME
+from ..store.formats import FILE_NAME, SCRATCH
 from ..store.records import DataSet, Results
 from .joining import arcs_of, examples, has_feedback
 from .sources import load_network, name_of
@@ -27,20 +26,16 @@ def open_run(place: str | Path, sweep: int | None = None) -> Results:
     folder = Path(place).expanduser()
     published = {
         "extended" if file.parent == PUBLISHED else file.parent.name: file
-        for name in (f"{FILE_NAME}.xz", PACKED)
-        for file in PUBLISHED.rglob(name)
+        for file in PUBLISHED.rglob(PACKED)
     }
     if (folder / FILE_NAME).exists() or folder.name != str(place):
         return read_results(folder, sweep)
     if not (file := published.get(str(place))):
         hint = f" The published runs are: {', '.join(sorted(published))}." if published else ""
         raise InputError(f"{place} holds no stored run: {FILE_NAME} is not there.{hint}")
-    with TemporaryDirectory(prefix="lingam-bench-") as scratch:
-        if file.name == PACKED:
-            with writing(Path(scratch)) as store:
-                store.unpack(file.read_bytes(), with_sweep=True)
-        else:
-            Path(scratch, FILE_NAME).write_bytes(lzma.decompress(file.read_bytes()))
+    with TemporaryDirectory(prefix=SCRATCH) as scratch:
+        with writing(Path(scratch)) as store:
+            store.unpack(file.read_bytes(), with_sweep=True)
         return read_results(Path(scratch), sweep)
 
 
