@@ -79,13 +79,13 @@ def publish(experiment: str, keys: list[str]) -> None:
         make_plan(Request([f"experiment={experiment}", *keys])), []
     )
     pack(WORK, folder, stored_fits(tried, sampler.draw, WORK), experiment not in WITHOUT_WEIGHTS)
-    (folder / "results.sqlite.xz").unlink(missing_ok=True)
     copy(folder, "*.yaml", "calibration.csv", "tuning.csv", "published.csv")
     if experiment == "extended":
         named = ["scores", "summary", "comparisons", "verdicts", "verdict_tests"]
         copy(folder, *(f"{name}.csv" for name in named), "*.txt", "*.html", "figures/*", "tables/*")
     else:
-        copy(folder, f"figures/{experiment}.png")
+        figure = compose_config(Request([f"experiment={experiment}"])).figure
+        copy(folder, f"figures/{figure}.png")
         pd.read_csv(WORK / "scores.csv", low_memory=False).drop(columns="error").round(4).to_csv(
             folder / "scores.csv.gz", index=False, compression={"method": "gzip", "mtime": 0}
         )
