@@ -63,7 +63,7 @@ def _best_transform(model: Model, graph: ParentLists, variable: int) -> Transfor
         return current
     options = [*dict.fromkeys([None, current, *found])]
     rows = np.flatnonzero(known[0])[:: -(-known[0].sum() // _MOST_ROWS)]
-    records = np.array([table.completed(each)[rows] for each in copies])
+    records = np.array([table.completed(each)[rows] for each in copies.tolist()])
     records = records.clip(values.min(), values.max())
     versions = np.array([option(records) if option else records for option in options])
     scores = np.array([each.log_slope(records[0]).sum() if each else 0 for each in options])
