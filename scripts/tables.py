@@ -38,10 +38,6 @@ def scores(experiment: str) -> pd.DataFrame:
     return pd.read_csv(PUBLISHED / file, dtype={"told": "string", "params": "string"})
 
 
-def is_published(experiment: str) -> bool:
-    return (PUBLISHED / experiment).exists()
-
-
 def markdown(rows: pd.DataFrame, align: str = "--:") -> str:
     cells = [list(rows.columns), *rows.astype(object).fillna("").to_numpy()]
     lines = ["| " + " | ".join(map(str, row)) + " |" for row in cells]
@@ -226,8 +222,6 @@ def gaussian_skeleton() -> str:
 
 def by_world(experiment: str, score: str) -> str:
     """Networks stay apart, because the slow methods run only on the small one."""
-    if not is_published(experiment):
-        return f"These results are not published yet. `scripts/publish.py {experiment}` makes them."
     fits = scores(experiment).query("status != 'inapplicable'")
     worlds = fits.groupby("data", sort=False)[score].count()
     fits = fits[fits["data"].map(worlds) > 0].assign(f1=fits[score])
@@ -238,9 +232,7 @@ def by_world(experiment: str, score: str) -> str:
         cells = side_by_side(summary.assign(text=summary["text"] + failed), "data")
         rows.append(with_names(cells, of_network).assign(Network=network.upper()))
     columns = ["Network", "Method", *worlds.index[worlds > 0], "Failed"]
-    figure = f"../results/published/{experiment}/figures/{experiment}.png"
-    picture = f"\n\n![The scores as a figure]({figure})" * (score == "f1")
-    return markdown(pd.concat(rows)[columns]) + picture
+    return markdown(pd.concat(rows)[columns])
 
 
 @table
@@ -259,6 +251,13 @@ def confounded() -> str:
 
 
 @table
+def dense() -> str:
+    fits = scores("dense")
+    fits = fits.assign(size=fits["data"] + ", n = " + fits["n"].map("{:,}".format))
+    return markdown(tuned_beside_default(fits, side_by_side(means(fits, ["size"]), "size")))
+
+
+@table
 def scaling() -> str:
     fits = scores("scaling")
     summary = means(shared_scores(fits, ["network"]), ["network"])
@@ -270,9 +269,7 @@ def scaling() -> str:
 
 
 def real_families() -> pd.DataFrame:
-    """Their reference graphs have no lags, so an edge counts at any."""
     fits = shared_scores(scores("real"), ["network"])
-    fits = fits.assign(f1=fits["summary_f1"])
     return fits.assign(family=fits["network"].map(cache(lambda name: load_table(name).family)))
 
 
@@ -293,7 +290,7 @@ def losses() -> str:
         "scaling": (scores("scaling"), ["network", "n"]),
         "real": (real_families(), ["family", "n"]),
     }
-    for experiment in filter(is_published, ["series", "hidden", "protocols", "dense"]):
+    for experiment in ["series", "hidden", "protocols", "dense"]:
         fits = scores(experiment)
         world = fits["data"] + " on " + fits["network"]
         settings[experiment] = fits.assign(world=world), ["world", "n"]
@@ -354,7 +351,7 @@ def speed() -> str:
 
 
 def main(check: bool = False) -> None:
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for page in [ROOT / "README.md", PUBLISHED / "README.md", *ROOT.glob("docs/*.md")]:
         old = page.read_text("utf-8")
         new = re.sub(
             r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)",
@@ -363,7 +360,7 @@ def main(check: bool = False) -> None:
             flags=re.DOTALL,
         )
         if new != old and check:
-            sys.exit(f"{page.name} differs from results/published/: run scripts/tables.py.")
+            sys.exit(f"{page.relative_to(ROOT)} has an outdated table: run scripts/tables.py.")
         if new != old:
             page.write_text(new, "utf-8")
 
