@@ -20,7 +20,7 @@ algorithms:
 - etpia
 - annealed
 seed: 0
-jobs: 2
+jobs: null
 timeout: null
 scheduler: null
 figure: null

@@ -11,7 +11,7 @@ sample_sizes:
 - 100
 - 200
 - 500
-repetitions: 4
+repetitions: 10
 tuning_repetitions: 1
 algorithms:
 - annealed
@@ -27,8 +27,6 @@ algorithms:
 - gpl_tuned
 - direct
 - direct_tuned
-- direct_standardised
-- direct_standardised_tuned
 - lingam_high_dim
 - lingam_high_dim_tuned
 - pc
@@ -43,6 +41,8 @@ algorithms:
 - flop_oriented_tuned
 - dagma
 - dagma_tuned
+- notears
+- notears_tuned
 - var_sort
 - var_sort_tuned
 - r2_sort
@@ -50,6 +50,7 @@ algorithms:
 - true_order
 - true_order_tuned
 - random
+- empty
 seed: 0
 jobs: null
 timeout: null
@@ -68,12 +69,20 @@ data_models:
     - 0.5
     - 1.0
     scaling: raw
+    feedback: 0.0
+    lagged: 0.0
     serial: 0.0
     confounders: 0.0
     common_cause: 0.0
+    factors: 0
+    season: 0.0
+    units: 0
+    interventions: 0
     spreading: 0.0
+    interactions: 0.0
     curved: 0.0
     binary: 0.0
+    counts: 0.0
     measurement_error: 0.0
     ratings: 0.0
     skewed: 0.0
@@ -96,8 +105,16 @@ methods:
     grid:
       alpha:
       - 0.05
+      - 0.001
       - 0.01
       - 0.2
+      - 0.5
+      - 0.8
+      - 0.95
+      - 0.999
+      pruner:
+      - lasso
+      - ebic
     tune: true
   ica:
     target: bench.algorithms:ICALiNGAM
@@ -110,8 +127,14 @@ methods:
     grid:
       pruner:
       - lasso
-      - ebic
-      - wald
+      - 1
+      - 2
+      - 3
+      - 4
+      - 6
+      - 9
+      - 14
+      - 22
     tune: true
     tolerance: 0.15
   pairwise:
@@ -124,8 +147,14 @@ methods:
     grid:
       pruner:
       - lasso
-      - ebic
-      - wald
+      - 1
+      - 2
+      - 3
+      - 4
+      - 6
+      - 9
+      - 14
+      - 22
     tune: true
   etpia:
     target: bench.algorithms:ETPIA
@@ -137,8 +166,14 @@ methods:
     grid:
       pruner:
       - lasso
-      - ebic
-      - wald
+      - 1
+      - 2
+      - 3
+      - 4
+      - 6
+      - 9
+      - 14
+      - 22
     tune: true
   gpl:
     target: bench.algorithms:GPL
@@ -150,14 +185,18 @@ methods:
     grid:
       pruner:
       - lasso
-      - ebic
-      - wald
+      - 1
+      - 2
+      - 3
+      - 4
+      - 6
+      - 9
+      - 14
+      - 22
     tune: true
   direct:
     target: bench.algorithms:DirectLiNGAM
     label: DirectLiNGAM (kernel)
-    repetitions: 3
-    max_nodes: 40
   direct_tuned:
     target: bench.algorithms:DirectLiNGAM
     base: direct
@@ -165,49 +204,37 @@ methods:
     grid:
       pruner:
       - lasso
-      - ebic
-      - wald
+      - 1
+      - 2
+      - 3
+      - 4
+      - 6
+      - 9
+      - 14
+      - 22
     tune: true
-    repetitions: 3
-    max_nodes: 40
-  direct_standardised:
-    target: bench.algorithms:DirectLiNGAM
-    base: direct
-    label: DirectLiNGAM (kernel, standardised)
-    params:
-      standardise: true
-    repetitions: 3
-    max_nodes: 40
-  direct_standardised_tuned:
-    target: bench.algorithms:DirectLiNGAM
-    base: direct_standardised
-    label: DirectLiNGAM (kernel, standardised), tuned
-    params:
-      standardise: true
-    grid:
-      pruner:
-      - lasso
-      - ebic
-      - wald
-    tune: true
-    repetitions: 3
-    max_nodes: 40
   lingam_high_dim:
-    target: lingam:HighDimDirectLiNGAM
-    label: lingam.HighDimDirectLiNGAM
-    repetitions: 3
+    target: bench.algorithms:high_dim
+    label: lingam.HighDimDirectLiNGAM (one conditioning set)
+    requires:
+      module: lingam
+      extra: null
     max_nodes: 40
   lingam_high_dim_tuned:
-    target: lingam:HighDimDirectLiNGAM
+    target: bench.algorithms:high_dim
     base: lingam_high_dim
-    label: lingam.HighDimDirectLiNGAM, tuned
+    label: lingam.HighDimDirectLiNGAM (one conditioning set), tuned
     grid:
       alpha:
       - 0.5
+      - 0
       - 0.2
       - 0.8
+      - 1
     tune: true
-    repetitions: 3
+    requires:
+      module: lingam
+      extra: null
     max_nodes: 40
   pc:
     target: bench.algorithms:pc
@@ -227,8 +254,13 @@ methods:
     grid:
       alpha:
       - 0.05
+      - 1.0e-06
+      - 0.0001
+      - 0.001
       - 0.01
+      - 0.1
       - 0.2
+      - 0.4
     tune: true
     partly_directed: true
     requires:
@@ -254,6 +286,9 @@ methods:
       - 2.0
       - 1.0
       - 3.0
+      - 5.0
+      - 8.0
+      - 14.0
     tune: true
     partly_directed: true
     requires:
@@ -269,7 +304,6 @@ methods:
     requires:
       module: andrey
       extra: null
-    repetitions: 3
     max_nodes: 40
   boss_tuned:
     target: bench.algorithms:boss
@@ -283,12 +317,14 @@ methods:
       - 2.0
       - 1.0
       - 3.0
+      - 5.0
+      - 8.0
+      - 14.0
     tune: true
     partly_directed: true
     requires:
       module: andrey
       extra: null
-    repetitions: 3
     max_nodes: 40
   flop:
     target: bench.algorithms:flop
@@ -300,7 +336,6 @@ methods:
     requires:
       module: flopsearch
       extra: rivals
-    repetitions: 3
     max_nodes: 40
     tolerance: 0.1
   flop_tuned:
@@ -315,12 +350,14 @@ methods:
       - 2.0
       - 1.0
       - 3.0
+      - 5.0
+      - 8.0
+      - 14.0
     tune: true
     partly_directed: true
     requires:
       module: flopsearch
       extra: rivals
-    repetitions: 3
     max_nodes: 40
     tolerance: 0.1
   flop_oriented:
@@ -347,6 +384,9 @@ methods:
       - 2.0
       - 1.0
       - 3.0
+      - 5.0
+      - 8.0
+      - 14.0
     tune: true
     requires:
       module: flopsearch
@@ -361,7 +401,6 @@ methods:
     requires:
       module: dagma.linear
       extra: dagma
-    repetitions: 3
     max_nodes: 40
   dagma_tuned:
     target: bench.algorithms:dagma
@@ -373,14 +412,53 @@ methods:
     grid:
       lambda1:
       - 0.03
+      - 0.01
       - 0.1
-      - 0.2
+      - 0.25
+      - 0.6
+      w_threshold:
+      - 0.3
+      - 0.06
+      - 0.15
+      - 0.4
+      - 0.55
     tune: true
     requires:
       module: dagma.linear
       extra: dagma
-    repetitions: 3
     max_nodes: 40
+  notears:
+    target: bench.algorithms:notears
+    label: NOTEARS
+    params:
+      lambda1: 0.1
+      w_threshold: 0.3
+    lags: 0
+    max_nodes: 40
+    tolerance: 0.06
+  notears_tuned:
+    target: bench.algorithms:notears
+    base: notears
+    label: NOTEARS, tuned
+    params:
+      lambda1: 0.1
+      w_threshold: 0.3
+    grid:
+      lambda1:
+      - 0.1
+      - 0.01
+      - 0.25
+      - 0.6
+      w_threshold:
+      - 0.3
+      - 0.06
+      - 0.15
+      - 0.4
+      - 0.55
+    tune: true
+    lags: 0
+    max_nodes: 40
+    tolerance: 0.06
   var_sort:
     target: bench.algorithms:SortAndPrune
     label: Sort by variance
@@ -395,8 +473,14 @@ methods:
     grid:
       pruner:
       - lasso
-      - ebic
-      - wald
+      - 1
+      - 2
+      - 3
+      - 4
+      - 6
+      - 9
+      - 14
+      - 22
     tune: true
   r2_sort:
     target: bench.algorithms:SortAndPrune
@@ -412,8 +496,14 @@ methods:
     grid:
       pruner:
       - lasso
-      - ebic
-      - wald
+      - 1
+      - 2
+      - 3
+      - 4
+      - 6
+      - 9
+      - 14
+      - 22
     tune: true
   true_order:
     target: bench.algorithms:GivenOrder
@@ -426,13 +516,23 @@ methods:
     grid:
       pruner:
       - lasso
-      - ebic
-      - wald
+      - 1
+      - 2
+      - 3
+      - 4
+      - 6
+      - 9
+      - 14
+      - 22
     tune: true
     told: order
   random:
     target: bench.algorithms:RandomGraph
     label: Random graph
     told: edge_count
+  empty:
+    target: bench.algorithms:EmptyGraph
+    label: Empty graph
 tables: {}
 graphs: {}
+protocols: {}

@@ -16,7 +16,7 @@ algorithms:
 - parce
 - parce_tuned
 seed: 0
-jobs: 2
+jobs: null
 timeout: 300.0
 scheduler: null
 figure: hidden

@@ -34,7 +34,7 @@ algorithms:
 - ges_bic
 - var_lingam
 seed: 0
-jobs: 2
+jobs: null
 timeout: 1800.0
 scheduler: null
 figure: null

@@ -26,7 +26,7 @@ algorithms:
 - random
 - empty
 seed: 0
-jobs: 2
+jobs: null
 timeout: null
 scheduler: null
 figure: real

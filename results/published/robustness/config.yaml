@@ -39,7 +39,7 @@ algorithms:
 - flop_ranked
 - flop_lagged
 seed: 0
-jobs: 2
+jobs: null
 timeout: null
 scheduler: null
 figure: robustness

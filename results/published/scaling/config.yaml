@@ -18,7 +18,7 @@ algorithms:
 - boss_oriented
 - flop_oriented
 seed: 0
-jobs: 2
+jobs: null
 timeout: null
 scheduler: null
 figure: scaling

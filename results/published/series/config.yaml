@@ -15,7 +15,7 @@ algorithms:
 - pcmci_tuned
 - pcmci_small
 seed: 0
-jobs: 1
+jobs: null
 timeout: 300.0
 scheduler: null
 figure: series
@@ -230,8 +230,12 @@ methods:
     grid:
       alpha:
       - 0.01
-      - 0.001
       - 0.05
+      - 0.001
+      - 0.0001
+      - 1.0e-06
+      - 1.0e-09
+      - 1.0e-14
     tune: true
     requires:
       module: tigramite
@@ -256,3 +260,4 @@ methods:
     - serial noise
 tables: {}
 graphs: {}
+protocols: {}

@@ -1,0 +1,12 @@
+dagma: 1.1.1
+flopsearch: 0.3.0
+gadjid: 0.1.0
+lingam-bench: 0.5.0
+matplotlib: 3.11.2
+networkx: 3.6.1
+numba: 0.68.1
+numpy: 2.4.6
+pandas: 3.1.2
+python: 3.11.7
+scikit-learn: 1.9.1
+scipy: 1.17.1
