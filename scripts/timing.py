@@ -113,6 +113,7 @@ def row(work: str, ours: Timing, *goals: Goal, beside: str = "", ratio: str = ""
 def faster(work: str, ours: Timing, peer: str, theirs: Timing, least: float, *goals: Goal) -> Row:
     ratio = theirs.seconds / ours.seconds
     shown = f"{ratio:,.{0 if ratio >= 100 else 1 if ratio >= 10 else 2}f}× faster"
+    shown = shown if ratio >= 1 else f"{1 / ratio:.2f}× slower"
     goal = f"≥ {least:,}×", ratio >= least
     return row(work, ours, goal, *goals, beside=f"{peer}: {theirs}", ratio=shown)
 
