@@ -1,5 +1,6 @@
 import hashlib
 import os
+import signal
 import socket
 import sys
 import threading
@@ -24,6 +25,8 @@ def pytest_configure(config):
     os.environ["LINGAM_BENCH_DATA"] = str(Path(__file__).with_name("no-tables"))
     os.environ["https_proxy"] = f"http://127.0.0.1:{closed.getsockname()[1]}"
     os.environ["no_proxy"] = "127.0.0.1,localhost"
+    # A shell's background job ignores Ctrl-C, so the tests that send it would wait for ever.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 class Upstream(BaseHTTPRequestHandler):

@@ -33,7 +33,9 @@ class Progress(Bar):
 
     def begin(self, stage: str, most: int | None = None) -> None:
         self.desc, self.total = stage + self.part, most
-        self.bar_format = "{l_bar}{bar}| at most {remaining} left" if most else "{desc}"
+        self.bar_format = (
+            "{l_bar}{bar}| [{elapsed}, at most {remaining} left]" if most else "{desc}"
+        )
         self.reset()
 
 

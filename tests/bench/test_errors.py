@@ -27,5 +27,5 @@ def test_another_word_gets_the_choices(typed):
 
 def test_the_choices_are_one_line_of_a_bounded_length():
     text = str(unknown("column", "age", (f"gene\n{number}" for number in range(5000))))
-    assert text.endswith("gene 59 and 4940 more.") and "\n" not in text
+    assert text.endswith("gene 59 and 4,940 more.") and "\n" not in text
     assert str(unknown("parameter", "alpha", [])).endswith("There is none to choose from.")
