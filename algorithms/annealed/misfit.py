@@ -71,7 +71,7 @@ def is_strained(fitted: FittedGraph) -> bool:
     evident = model.table.n * weights**2 / 2 > model.prior.penalties(1)[1]
     weak = evident & (weights < _WEAK) & ~fitted.edge_weights[:, 1:].any(axis=1)
     # A column may remember its last value ever so slightly.
-    parents, table = np.repeat(np.arange(model.p), fitted.out_degrees), model.table
+    parents, table = fitted.edge_parents, model.table
     telling = (table.originals[parents] != fitted.edge_children) | (table.lags[parents] != 1)
     if weak[telling].sum() >= max(_LEAST_WEAK, _WEAK_SHARE * telling.sum()):
         return True

@@ -190,7 +190,8 @@ class FittedGraph:
         children, parents = graph.edges()
         by_parent, self.out_degrees = np.argsort(parents, kind="stable"), graph.out_degrees()
         self.first_edges: Indices = self.out_degrees.cumsum() - self.out_degrees
-        self.edge_children, parents = children[by_parent], parents[by_parent]
+        self.edge_children = children[by_parent]
+        self.edge_parents = parents = parents[by_parent]
         blocks, width = model.design.blocks[parents, None], model.table.curve_terms + SPREAD_TERMS
         terms = np.hstack([parents[:, None], np.where(blocks < 0, -1, blocks + np.arange(width))])
         self.edge_weights, self.edge_rates = (
