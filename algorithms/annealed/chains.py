@@ -105,7 +105,9 @@ class Chains:
         visits = np.tile(chosen, max(round(_LEAST_STEPS / max(len(chosen), 1)), 1))
         with np.errstate(divide="ignore"):
             log_visits = np.log(np.bincount(visits, minlength=p))
-        penalties = model.prior.penalties(model.most_parents)
+        # The price of faint edges grows with the rows, so it melts as the likelihood does.
+        warm = model.prior._replace(faint=model.prior.faint * beta**0.5)
+        penalties = warm.penalties(model.most_parents)
         melt = max(beta, _LEAST_PENALTY, 1 - _MOST_MELTED / max(penalties[1], 1))
         target = Tempered(
             beta, penalties * melt, model.prior.bonuses(p) * melt,

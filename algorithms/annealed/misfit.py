@@ -69,7 +69,9 @@ def is_strained(fitted: FittedGraph) -> bool:
     model = fitted.model
     weights = _strengths(fitted)
     evident = model.table.n * weights**2 / 2 > model.prior.penalties(1)[1]
-    weak = evident & (weights < _WEAK) & ~fitted.edge_weights[:, 1:].any(axis=1)
+    curved = np.zeros((model.p, model.p), bool)
+    curved[model.curved_edges(fitted.fits)] = True
+    weak = evident & (weights < _WEAK) & ~curved[fitted.edge_children, fitted.edge_parents]
     # A column may remember its last value ever so slightly.
     parents, table = fitted.edge_parents, model.table
     telling = (table.originals[parents] != fitted.edge_children) | (table.lags[parents] != 1)

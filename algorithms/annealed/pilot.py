@@ -9,7 +9,7 @@ from ..steps.prune import prune
 from .cells import mend_cells
 from .chains import Chains, search_orders
 from .graph_space import ParentLists
-from .misfit import bending, promising_products
+from .misfit import bending, is_strained, promising_products
 from .model import FittedGraph, Model
 from .noise_order import improved_order
 from .schedule import Progress, anneal
@@ -18,6 +18,7 @@ from .transform_choice import choose_transforms, skewed_variables
 _MOST_ROUNDS = 6
 _SWEEPS = 120
 _HOTTEST_ROWS = 100
+_MOST_RESTARTS, _RESTARTED_CHAINS, _RESTART_SWEEPS, _RESTART_ROWS = 3, 3, 240, 30
 _BENDING = 3.0  # log Bayes factor, from which curves and spreads are offered
 _BENT_VARIABLE = 16.0  # z², from which a variable is tried on other scales
 _FEW_CHANGES = 2
@@ -56,6 +57,22 @@ def mend(
         changes += mend_cells(model, graph, rng) > _MANY_ERRORS * table.observed
         changes += round_ == 0 and table.missing.any()  # the first draws rested on a rough graph
         if not changes:
+            break
+    return graph
+
+
+def unstuck(
+    model: Model, graph: ParentLists, rng: np.random.Generator, threads: Threads
+) -> ParentLists:
+    """Among curves, one short chain can end far from the best graph, in edges that look as if
+    they stood in for something unseen. A hidden cause must beat a better search than that."""
+    for _ in range(_MOST_RESTARTS):
+        if not (model.curved_share and is_strained(FittedGraph(model, graph))):
+            break
+        chains = Chains(model, starting_graphs(model, graph, _RESTARTED_CHAINS, rng), rng, threads)
+        anneal(chains, _RESTART_SWEEPS, np.ones(model.p, bool), _RESTART_ROWS)
+        improved, graph = chains.recombine([graph]).any(), chains.graphs[0]
+        if not improved:
             break
     return graph
 
