@@ -18,6 +18,7 @@ from .noise import (
     SHAPE_COUNT,
     Newton,
     fit_density,
+    fit_free_shape,
     weigh_shapes,
     weighted_factor,
 )
@@ -41,6 +42,7 @@ class Regressors(NamedTuple):
     products: Indices  # for each: two variables, and the row of their product
     discrete: Mask  # the variables whose values repeat, so that their noises have no density
     binary: Mask
+    untied: Mask  # those whose values hardly repeat, so that their noises may have any shape
 
 
 class Prices(NamedTuple):
@@ -51,6 +53,7 @@ class Prices(NamedTuple):
     curve: float  # for each curved parent
     term: float  # for each of its terms
     spread: float
+    free_shape: float
 
 
 class FamilyFits(NamedTuple):
@@ -320,9 +323,13 @@ def score_family(
             else:
                 _fit_linear(size, deviation, space)
             if not discrete:
-                score += weigh_shapes(
+                shaped = weigh_shapes(
                     n, size + 2, prices.log_shapes, prices.refine, space.newton, space.values[3]
                 )
+                if design.untied[family[k]] and prices.free_shape < np.inf:
+                    free = fit_free_shape(space.newton.matrix, size + 1, n, space.newton.bins)
+                    shaped = max(shaped, free - prices.free_shape)
+                score += shaped
             if score > best:
                 best = score
                 if f >= 0:

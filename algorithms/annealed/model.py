@@ -18,6 +18,7 @@ _COMMON_SHAPE = 0.15  # of the likeliest shape's share: a rough score tries no r
 # No model is exact, and with enough rows a faint term would make up for that. A curve or a spread
 # must explain this partial correlation, and so must an edge where all are curved or spreading.
 _FAINT = 0.1
+_FREE_SHAPE = 8.0  # nats, for a noise that takes its density from its own values
 _TRIAL_SHARE = 0.2  # of edges, at which curves and spreads are first offered
 
 
@@ -28,7 +29,7 @@ class Model:
         self.prior = GraphPrior(table.n, p, min(p, p * (p - 1) / 4))
         self.shape_shares = np.full(SHAPE_COUNT, 1 / SHAPE_COUNT)
         self.curved_share = self.spreading_share = 0.0
-        self.has_unseen = False
+        self.has_unseen = self.has_free_shapes = False
         self.refresh()
 
     @property
@@ -60,7 +61,8 @@ class Model:
             ] = -np.inf
         curve, spread = map(_log_odds_against, (self.curved_share, self.spreading_share / 2))
         misfit = self.table.n * (_FAINT * (1 + self.has_unseen)) ** 2 / 2
-        return Prices(log_shapes, not rough, curve + misfit, term, spread + term + misfit)
+        free = _FREE_SHAPE if self.has_free_shapes else np.inf
+        return Prices(log_shapes, not rough, curve + misfit, term, spread + term + misfit, free)
 
     def fit(self, graph: ParentLists) -> FamilyFits:
         return fit_families(self.design, self.prices(), *graph)

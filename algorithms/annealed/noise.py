@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..arrays import Floats, Singles
+from ..arrays import Floats, Indices, Singles
 from ..kernels.jit import inlined, inner, lean_kernel
 from ..kernels.lanes import (
     BLOCK,
@@ -45,8 +45,6 @@ _SHAPES = {
     "uniform-like": (_POWER, 12, 0),
     "slightly right-skewed": (_HYPERBOLIC, 25, 0.45),
     "slightly left-skewed": (_HYPERBOLIC, 25, -0.45),
-    "gamma-like": (_HYPERBOLIC, 5, 0.93),
-    "mirrored gamma-like": (_HYPERBOLIC, 5, -0.93),
     "exponential-like": (_HYPERBOLIC, 0.5, 0.92),
     "mirrored exponential-like": (_HYPERBOLIC, 0.5, -0.92),
     "lognormal-like": (_STUDENT, 3, 0.6),
@@ -57,8 +55,6 @@ _HOPELESS_IF = {
     "uniform-like": ("light-tailed", "slightly heavy-tailed"),
     "slightly right-skewed": ("Gaussian", "Laplace-like"),
     "slightly left-skewed": ("Gaussian", "Laplace-like"),
-    "gamma-like": ("right-skewed", "left-skewed"),
-    "mirrored gamma-like": ("left-skewed", "right-skewed"),
     "exponential-like": ("right-skewed", "left-skewed"),
     "lognormal-like": ("right-skewed", "left-skewed"),
     "mirrored exponential-like": ("left-skewed", "right-skewed"),
@@ -79,6 +75,9 @@ LOGISTIC_PRECISION = 1 / 4**2  # of a standardised weight's prior; it keeps sepa
 _GAUSSIAN_ENTROPY = float((1 + np.log(2 * np.pi)) / 2)
 _MAX_NEWTON_STEPS = 12
 _CONVERGED = 0.25  # nats still to gain
+_BANDWIDTH = 1.5  # of a free shape's triangular kernel, in deviations, times the rows' fifth root
+_REACH, _MOST_BINS = 4, 256  # bins in that width, and in all
+_LONELY = 0.02  # rows that each bin has beforehand
 
 
 class Newton(NamedTuple):
@@ -88,12 +87,14 @@ class Newton(NamedTuple):
     matrix: Singles  # rows: the regressors, ones, the residual; the last three are for scratch
     hessian: Floats
     vectors: Floats  # θ and the step
+    bins: Indices
 
     @classmethod
     def create(cls, n: int, max_regressors: int) -> "Newton":
         size = max_regressors + 2
         matrix = padded(np.broadcast_to(0.0, (size + 3, n)))
-        return cls(moments(), matrix, np.empty((size, size)), np.empty((2, size)))
+        bins = np.empty(_MOST_BINS + 2 * _REACH, np.int64)
+        return cls(moments(), matrix, np.empty((size, size)), np.empty((2, size)), bins)
 
 
 @inlined
@@ -206,7 +207,7 @@ def fit_density(shape: int, n: int, size: int, refine: bool, space: Newton) -> f
     The matrix holds `size` rows: standardised least-squares residuals come last, except for a
     logistic fit, whose rows carry the outcome's sign. θ is left in space.vectors[0].
     """
-    moments, matrix, hessian, vectors = space
+    moments, matrix, hessian, vectors, _ = space
     theta, step, scale, last = vectors[0], vectors[1], size - 1, len(matrix) - 1
     logistic = shape == LOGISTIC
     ridge = LOGISTIC_PRECISION if logistic else 0.0
@@ -280,3 +281,33 @@ def weigh_shapes(
     for shape in range(SHAPE_COUNT):
         posterior[shape] /= evidence
     return float(best + np.log(evidence))
+
+
+@inner
+def fit_free_shape(matrix: Singles, row: int, n: int, bins: Indices) -> float:
+    """The log-likelihood of a standardised row above the Gaussian's, by a kernel density.
+
+    Each value is predicted from the others. The kernel is mirrored at the least and the greatest
+    value, so that a density may end sharply.
+    """
+    low = high = matrix[row, 0]
+    for i in range(n):
+        low, high = min(low, matrix[row, i]), max(high, matrix[row, i])
+    span = max(high - low, 1.0)
+    count = max(min(int(span * n**0.2 * (_REACH / _BANDWIDTH)), _MOST_BINS), _REACH)
+    for k in range(count + 2 * _REACH):
+        bins[k] = 0
+    stretch = np.float32(count / span)
+    for i in range(n):
+        bins[_REACH + max(min(int((matrix[row, i] - low) * stretch), count - 1), 0)] += 1
+    for k in range(_REACH):
+        bins[_REACH - 1 - k] = bins[_REACH + k]
+        bins[_REACH + count + k] = bins[_REACH + count - 1 - k]
+    score = n * (_GAUSSIAN_ENTROPY + np.log(stretch / (n - 1 + _LONELY * count)))
+    for k in range(_REACH, _REACH + count):
+        if bins[k]:
+            near = -_REACH
+            for step in range(1 - _REACH, _REACH):
+                near += (_REACH - abs(step)) * bins[k + step]
+            score += bins[k] * np.log(near / _REACH**2 + _LONELY)
+    return float(score)

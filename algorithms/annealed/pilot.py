@@ -9,7 +9,7 @@ from ..steps.prune import prune
 from .cells import mend_cells
 from .chains import Chains, search_orders
 from .graph_space import ParentLists
-from .misfit import bending, is_strained, promising_products
+from .misfit import bending, is_strained, misfit_probabilities, promising_products
 from .model import FittedGraph, Model
 from .noise_order import improved_order
 from .schedule import Progress, anneal
@@ -58,6 +58,11 @@ def mend(
         changes += round_ == 0 and table.missing.any()  # the first draws rested on a rough graph
         if not changes:
             break
+    # Curves can earn in reverse what a fixed shape loses on a noise. But where most noises depend
+    # on their causes, a free shape would only reward a variable for having none.
+    if len(table.flexible):
+        misfits = misfit_probabilities(FittedGraph(model, graph))
+        model.has_free_shapes = bool(misfits.sum() <= len(misfits) / 2)
     return graph
 
 

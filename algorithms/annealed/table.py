@@ -14,6 +14,7 @@ from .transforms import Transform
 
 _FENCE = 1.3  # times the way from the median to the 5% or 95% point, beyond that point
 _TIES = 0.1  # the chance that two rows agree, from which a lopsided variable is discrete
+_RARE_TIES = 0.003  # and up to which they cannot pass for peaks of a density
 _MOST_REDRAWN = 1000  # rows, beyond which a hidden cause is drawn only once
 _HIDDEN_LAGS = (2, 3)  # the least and the most rows after which a hidden series may act
 _MANY_VALUES = 20  # distinct ones, from which a variable is taken to be measured
@@ -39,6 +40,7 @@ class Outlines(NamedTuple):
     pile: Any  # its commonest value, if that is common
     codes: Any  # two values that stand for a missing one
     discrete: Any  # whether its values pile up near one end, as counts do
+    untied: Any  # whether they hardly repeat
 
 
 class Series(NamedTuple):
@@ -76,6 +78,7 @@ class WorkingTable:
             pile,
             codes,
             self.discrete,
+            self._untied,
         ) = self.outlines
         self.coded: Mask = (recorded == codes[:, :1]) | (recorded == codes[:, 1:])
         self.piled: Mask = (recorded == pile[:, None]) & ~self.coded  # and so never an error
@@ -208,6 +211,7 @@ class WorkingTable:
             np.column_stack([self.products, rows]),
             binary | np.pad(self.discrete, (0, p - self.observed)),
             binary,
+            np.pad(self._untied, (0, p - self.observed)),
         )
 
     def terms(self, which: Indices, values: Floats) -> Floats:
@@ -270,7 +274,8 @@ def _outline(record: Floats) -> Outlines:
         if piled and adjoins and shares[end] > 4 * beside.mean():
             bounds[end], shares[end] = distinct[end], 0
     shorter, longer = sorted([median - distinct[0], distinct[-1] - median])
-    discrete = shares @ shares - 1 / counts.sum() > _TIES and longer > 2 * shorter
+    ties = shares @ shares - 1 / counts.sum()
+    discrete = ties > _TIES and longer > 2 * shorter
     (low, high), (floor, ceiling), unit = fences, bounds, high - low
     codes = [*codes, np.nan, np.nan][:2]
-    return Outlines(middle, unit, low, high, floor, ceiling, pile, codes, discrete)
+    return Outlines(middle, unit, low, high, floor, ceiling, pile, codes, discrete, ties < _RARE_TIES)

@@ -144,7 +144,7 @@ class _Trial:
                 places[:, np.searchsorted(members[: len(own)], product[:2])], axis=0
             )
         ]
-        kinds = design.discrete[members], design.binary[members]
+        kinds = design.discrete[members], design.binary[members], design.untied[members]
         products = np.array(pairs, np.int64).reshape(-1, 3)
         self._design = design_of(regressors, blocks, design.curve_terms, products, *kinds)
 
