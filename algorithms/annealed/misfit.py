@@ -22,6 +22,7 @@ _WEAK = 0.33  # a weight, in units of its child's noise
 _LEAST_WEAK, _WEAK_SHARE = 2, 0.04  # edges
 _FEW_ROWS, _RATHER_WEAK, _RATHER_WEAK_SHARE = 300, 0.45, 0.18
 _STANDS_OUT = 1.15  # times what chance adds to a first principal component
+_MISFITS = 1.0
 _POWER_STEPS = 30
 
 
@@ -76,6 +77,8 @@ def is_strained(fitted: FittedGraph) -> bool:
     parents, table = fitted.edge_parents, model.table
     telling = (table.originals[parents] != fitted.edge_children) | (table.lags[parents] != 1)
     if weak[telling].sum() >= max(_LEAST_WEAK, _WEAK_SHARE * telling.sum()):
+        return True
+    if len(table.flexible) and misfit_probabilities(fitted).sum() > _MISFITS:
         return True
     noises = fitted.residuals(_rows(fitted))[model.may_have_parents]
     standardise(noises)

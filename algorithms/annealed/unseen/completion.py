@@ -53,7 +53,7 @@ def explain_unseen(fitted: FittedGraph, rng: np.random.Generator) -> Unseen | No
     linear = Linear(fitted)
     factors = find_factors(model, fitted.graph, linear.likelihood.causes, rng)[0]
     guess = linear.with_factors(factors) if factors.score > -_ENTRY else None
-    found = search(linear.descent, linear.plain(), guess, rng)
+    found = search(linear.descent, linear.straight, linear.plain(), guess, rng)
     # The linear model has no spreads, which explain some of what a hidden cause would.
     even = fit_families(model.design, model.prices()._replace(spread=np.inf), *fitted.graph)
     spreads = float(fitted.fits.scores.sum() - even.scores.sum()) * linear.descent.rows / n
@@ -153,13 +153,14 @@ def _loops(edges: Mask) -> Indices:
 
 
 def _feedback(edges: Mask, evidence: Floats) -> Mask:
-    """The least evident edges, as many as it takes to leave no cycle."""
-    kept = edges.copy()
-    while True:
-        component = _loops(kept)
-        if not len(looped := np.flatnonzero(kept & (component[:, None] == component))):
-            return edges & ~kept
-        kept.flat[looped[evidence.flat[looped].argmin()]] = False
+    """The edges that close a loop when the more evident ones are laid first."""
+    loop, reaches, feedback = _loops(edges), np.eye(len(edges), dtype=bool), np.zeros_like(edges)
+    looped = edges & (loop[:, None] == loop)
+    for child, parent in np.argwhere(looped)[np.argsort(-evidence[looped], kind="stable")]:
+        feedback[child, parent] = reaches[parent, child]
+        if not feedback[child, parent]:
+            reaches[reaches[:, child]] |= reaches[parent]
+    return feedback
 
 
 def _without_errors(likelihood: Likelihood, terms: Terms) -> Floats:

@@ -34,24 +34,29 @@ class Linear:
         grid, curves = np.ix_(self.explained, self._order), self.explained[:, None] == curved
         self._parents: Mask = np.hstack([edges[grid], curves])
 
+        rows = min(model.table.n, _TELLING_ROWS)
+        weight = occam_factor(rows) + model.prior._replace(n=rows).faint_price
+        edge = max(weight + model.prior.log_odds_against(), weight)
+
+        def descent(allowed: Mask, curves: Mask) -> Descent:
+            prices = self.likelihood.terms(vector := self.likelihood.zeros())
+            prices.weights[:] = np.where(np.hstack([allowed[grid], curves]), edge, np.inf)
+            prices.weights[:, : model.p][rules.required[grid]] = 0
+            np.fill_diagonal(prices.weights, 0)
+            prices.loadings[:] = weight + np.log(lags + 1)
+            # Only the noises' shapes tell a cause of two from an edge; a discrete noise has none.
+            pairs = np.triu(np.outer(continuous, continuous), 1)
+            prices.shared[:] = np.where(pairs, weight + np.log(p), np.inf)
+            # An earlier row's errors are in its copy too, which the likelihood knows nothing of.
+            prices.blur[:] = np.inf if lags or not continuous.any() else weight
+            return Descent(self.likelihood, rows, vector, cause_price(p))
+
         # A curve's column is a fair regressor only while nothing leads from its child back to it.
         reaches = closure(edges)
         before = reaches[curved] & (curved[:, None] != np.arange(model.p))
-        allowed = rules.allowed & ~(before.T @ reaches[:, curved].T)
-        rows = min(model.table.n, _TELLING_ROWS)
-        weight = occam_factor(rows) + model.prior._replace(n=rows).faint_price
-        self.descent = Descent(self.likelihood, rows, self.likelihood.zeros(), cause_price(p))
-        prices = self.likelihood.terms(self.descent.prices)
-        edge = max(weight + model.prior.log_odds_against(), weight)
-        prices.weights[:] = np.where(np.hstack([allowed[grid], curves]), edge, np.inf)
-        prices.weights[:, : model.p][rules.required[grid]] = 0
-        np.fill_diagonal(prices.weights, 0)
-        prices.loadings[:] = weight + np.log(lags + 1)
-        # Only the noises' shapes tell a cause of two from an edge, and a discrete noise has none.
-        pairs = np.triu(np.outer(continuous, continuous), 1)
-        prices.shared[:] = np.where(pairs, weight + np.log(p), np.inf)
-        # An earlier row's errors are in its copy too, which the likelihood knows nothing of.
-        prices.blur[:] = np.inf if lags or not continuous.any() else weight
+        self.descent = descent(rules.allowed & ~(before.T @ reaches[:, curved].T), curves)
+        # But a loop or a hidden cause can be what bent the edges, and what set them that way round.
+        self.straight = descent(rules.allowed, np.zeros_like(curves)) if len(curved) else None
 
     def plain(self) -> Floats:
         gram, vector = self.likelihood.gram, self.likelihood.zeros()

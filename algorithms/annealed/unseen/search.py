@@ -31,17 +31,27 @@ class Found(NamedTuple):
 
 
 def search(
-    descent: Descent, plain: Floats, guess: Floats | None, rng: np.random.Generator
+    descent: Descent,
+    straight: Descent | None,
+    plain: Floats,
+    guess: Floats | None,
+    rng: np.random.Generator,
 ) -> Found:
-    """From the `plain` graph, from a `guess` with hidden causes, and from nothing."""
+    """From the `plain` graph, from a `guess` with hidden causes, and from nothing.
+
+    If the graph has curves, `straight` does without them.
+    """
     likelihood = descent.likelihood
     only_edges = np.full_like(descent.prices, np.inf)
     likelihood.terms(only_edges).weights[:] = likelihood.terms(descent.prices).weights
     without = replace(descent, prices=only_edges).prune(plain)
 
+    def wary(solution: Solution) -> float:
+        shapes = likelihood.loss(solution.vector) - likelihood.loss(solution.vector, True)
+        return solution.score - (1 - _SHAPES_SHARE) * descent.rows * shapes
+
     def lead(first: Solution, second: Solution) -> float:
-        gaussian = descent.score(first.vector, False) - descent.score(second.vector, False)
-        return gaussian + _SHAPES_SHARE * (first.score - second.score - gaussian)
+        return wary(first) - wary(second)
 
     def is_loose(solution: Solution) -> bool:
         """Causes of many, and errors, leave many models nearly as good. Pairs and loops do not."""
@@ -65,6 +75,16 @@ def search(
     if random_start := afresh is _best(found):
         found.append(_with_causes(descent, empty, found[0].score, rng))
     found.remove(best := _best(found))
+    baseline = without
+    if straight:
+        starts = [straight.prune(np.isfinite(straight.prices) * s.vector) for s in (without, best)]
+        others = [straight.descend(start, _PAIRS, rng) for start in starts]
+        other = _best(others)
+        if other.score > best.score - _OUT_OF_REACH:
+            other = _with_pairs(straight, other, rng)
+        if other.score > best.score:
+            found.append(best)
+            descent, best, baseline, random_start = straight, other, starts[0], False
     best, alternatives = with_fewer_causes(
         descent, descent.descend(best, _EDGES, rng) if random_start else best
     )
@@ -76,7 +96,7 @@ def search(
         weights = (likelihood.terms(one.vector).weights for one in (best, each))
         if not rival and is_loose(each) and is_rival(best.score - each.score, *weights):
             rival = each
-    return Found(best, alternatives, rival, best.score - without.score, lead(best, without))
+    return Found(best, alternatives, rival, best.score - without.score, lead(best, baseline))
 
 
 def is_rival(lead: float, weights: Floats, others: Floats) -> bool:
