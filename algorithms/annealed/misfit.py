@@ -22,7 +22,7 @@ _WEAK = 0.33  # a weight, in units of its child's noise
 _LEAST_WEAK, _WEAK_SHARE = 2, 0.04  # edges
 _FEW_ROWS, _RATHER_WEAK, _RATHER_WEAK_SHARE = 300, 0.45, 0.18
 _STANDS_OUT = 1.15  # times what chance adds to a first principal component
-_MISFITS = 1.0
+_PLAIN_MISFIT = 0.99
 _POWER_STEPS = 30
 
 
@@ -65,7 +65,8 @@ def is_strained(fitted: FittedGraph) -> bool:
     """Whether the graph seems to stand in for something unseen.
 
     Such edges are plainly there, and yet weak. What they do not absorb is left as a first
-    component of the noises that chance would not give (Marchenko and Pastur 1967).
+    component of the noises that chance would not give (Marchenko and Pastur 1967). Curves
+    can hide both signs, and then leave a noise that plainly depends on its cause.
     """
     model = fitted.model
     weights = _strengths(fitted)
@@ -78,7 +79,7 @@ def is_strained(fitted: FittedGraph) -> bool:
     telling = (table.originals[parents] != fitted.edge_children) | (table.lags[parents] != 1)
     if weak[telling].sum() >= max(_LEAST_WEAK, _WEAK_SHARE * telling.sum()):
         return True
-    if len(table.flexible) and misfit_probabilities(fitted).sum() > _MISFITS:
+    if len(table.flexible) and misfit_probabilities(fitted).max(initial=0) > _PLAIN_MISFIT:
         return True
     noises = fitted.residuals(_rows(fitted))[model.may_have_parents]
     standardise(noises)

@@ -1,4 +1,4 @@
-"""Whether a category is a cause or an outcome: a comparison of two models of its columns.
+"""How a category enters: as a cause, with indicators, or as an outcome.
 
 A cause shifts a column, which keeps its shape at every level. An outcome is drawn from the column
 by a logistic model. Conditioning on one would reverse its edges and link its causes falsely.
@@ -63,6 +63,23 @@ def roles_in(X: Any, knowledge: Knowledge | None, units: Any) -> Roles:
             roles.X.isetitem(k, ranks.where(ranks >= 0).astype(float))
             roles.notes.append(_OUTCOME.format(column.name, ", ".join(map(repr, order))))
     return roles
+
+
+def beside_baseline(codes: Indices, values: Floats) -> Indices:
+    """The levels that get an indicator, commonest first. The labels decide nothing.
+
+    What sets the baseline apart costs an edge from every other level. So it is the most ordinary
+    of the common levels, which in a trial is the control.
+    """
+    levels, first, _, counts = np.unique_all(codes)
+    ranks, baseline = np.lexsort((first, -counts)), 0
+    levels, counts = levels[ranks], counts[ranks]
+    if len(levels) > 2 and (common := np.count_nonzero(2 * counts > counts[0])) > 1:
+        Z = standardised(values)[0]
+        means = np.array([Z[codes == level].mean(axis=0) for level in levels])
+        distances = [abs(means - mean).sum() for mean in means[:common]]
+        baseline = int(np.argmin(np.round(distances, 6)))
+    return np.delete(levels, baseline)
 
 
 def _role(Z: Floats, codes: Indices) -> Role:

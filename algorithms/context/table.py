@@ -10,6 +10,7 @@ from ..data import MAX_COLUMNS, MIN_ROWS, DataError, numbers_in
 from ..knowledge import Constraints
 from ..layout import Layout
 from ..redundancy import redundant_columns
+from .categories import beside_baseline
 from .levels import without_levels
 from .memory import OwnPast, links_are_slow, reach, whitened
 from .order import TESTED_ROWS, has_memory, undated_order
@@ -161,7 +162,7 @@ def time_order(X: Any, groups: Any, time: Any) -> Indices | None:
 
 
 def _as_given(X: Any, units: Any, conditions: Any, time: Any) -> ExtendedTable:
-    """In the order of time, with an indicator for each value of a category but the commonest."""
+    """In the order of time, with an indicator for each value of a category but its baseline."""
     kinds = [str(kind) for kind in getattr(X, "dtypes", ())]
     at = [column for column, kind in enumerate(kinds) if kind == "category"]
     if at and len(at) == len(kinds):
@@ -178,8 +179,7 @@ def _as_given(X: Any, units: Any, conditions: Any, time: Any) -> ExtendedTable:
         levels[-1], categories[-1] = np.unique_inverse(np.asarray(conditions))  # type: ignore[assignment]
     present, columns = np.asarray(~np.isnan(values).all(axis=1)), [values]
     for owner, codes in categories.items():
-        seen, first, _, counts = np.unique_all(codes[present])
-        seen = seen[np.lexsort((first, -counts))[1:]]  # so that the labels decide nothing
+        seen = beside_baseline(codes[present], values[present])
         columns.append(codes[:, None] == seen)
         name = sources[owner] if owner >= 0 else "(condition)"
         names = names + [f"{name} = {levels[owner][code]}" for code in seen]
