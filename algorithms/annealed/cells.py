@@ -6,7 +6,7 @@ from scipy.special import expit
 from ..arrays import Floats, Indices
 from .graph_space import ParentLists
 from .model import FittedGraph, Model
-from .noise import HEAVY_TAILED, LOGISTIC, log_density
+from .noise import GAUSSIAN_ENTROPY, HEAVY_TAILED, LOGISTIC, log_density
 from .table import limited
 
 _GRID = np.linspace(-1, 1, 20)
@@ -92,6 +92,19 @@ def draw_cells(fitted: FittedGraph, rng: np.random.Generator) -> None:
     for cells in np.split(by_turn, cuts)[1:-1]:
         at = variables[cells], rows[cells]
         _assign(fitted, *at, _draw(fitted, *at, rng)[0])
+
+
+def draw_hidden(model: Model, graph: ParentLists, rng: np.random.Generator) -> float:
+    """Draw each hidden cause anew; returns the draws' log density above a Gaussian's."""
+    fitted, rows, density = FittedGraph(model, graph), np.arange(model.table.n), 0.0
+    for cause in range(model.table.observed, model.p):
+        at = np.full(len(rows), cause), rows
+        values, log_masses = _draw(fitted, *at, rng)
+        density += (_log_conditional(fitted, *at, values[:, None])[:, 0] - log_masses).sum()
+        density += len(rows) * (GAUSSIAN_ENTROPY + np.log(values.std()))
+        _assign(fitted, *at, values)
+    model.refresh()
+    return density
 
 
 def _draw(

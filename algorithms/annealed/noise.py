@@ -72,7 +72,7 @@ _MEAN, _DEVIATION, _LOG_Z, _LOG_INFORMATION = range(4)  # the columns of `moment
 
 LOG2_E = float(np.log2(np.e))
 LOGISTIC_PRECISION = 1 / 4**2  # of a standardised weight's prior; it keeps separation finite
-_GAUSSIAN_ENTROPY = float((1 + np.log(2 * np.pi)) / 2)
+GAUSSIAN_ENTROPY = float((1 + np.log(2 * np.pi)) / 2)
 _MAX_NEWTON_STEPS = 12
 _CONVERGED = 0.25  # nats still to gain
 _BANDWIDTH = 1.5  # of a free shape's triangular kernel, in deviations, times the rows' fifth root
@@ -217,7 +217,7 @@ def fit_density(shape: int, n: int, size: int, refine: bool, space: Newton) -> f
     if not logistic:
         theta[scale - 1], theta[scale] = moments[shape, _MEAN], moments[shape, _DEVIATION]
         # A sharper density pins the weights down more, and pays for it in the marginal likelihood.
-        constant = n * (_GAUSSIAN_ENTROPY - moments[shape, _LOG_Z])
+        constant = n * (GAUSSIAN_ENTROPY - moments[shape, _LOG_Z])
         constant -= scale / 2 * moments[shape, _LOG_INFORMATION]
     best, first = -np.inf, max(size - 2, 0)
     for _ in range(_MAX_NEWTON_STEPS):
@@ -303,7 +303,7 @@ def fit_free_shape(matrix: Singles, row: int, n: int, bins: Indices) -> float:
     for k in range(_REACH):
         bins[_REACH - 1 - k] = bins[_REACH + k]
         bins[_REACH + count + k] = bins[_REACH + count - 1 - k]
-    score = n * (_GAUSSIAN_ENTROPY + np.log(stretch / (n - 1 + _LONELY * count)))
+    score = n * (GAUSSIAN_ENTROPY + np.log(stretch / (n - 1 + _LONELY * count)))
     for k in range(_REACH, _REACH + count):
         if bins[k]:
             near = -_REACH

@@ -3,6 +3,7 @@
 Hidden causes become further variables, and the variables lose their errors and their feedback.
 """
 
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -15,7 +16,8 @@ from ..graph_space import ParentLists, components
 from ..misfit import is_strained, may_be_strained
 from ..model import FittedGraph, Model
 from .background import Background, separate
-from .factors import Factors, find_factors
+from .evidence import typical_score
+from .factors import find_factors, price_of
 from .likelihood import Likelihood, Terms, pair_loadings
 from .linear import Linear
 from .search import Found, is_rival, search
@@ -24,6 +26,7 @@ MOST_SEARCHED, MOST_WIDE = 120, 1000  # variables, for the full search and for t
 _MOST_WIDE_CAUSES = 20
 _VARIABLES_A_CAUSE = 3  # with fewer, the causes can mimic almost any edge
 _ENTRY = 8.0  # nats: the log prior odds against anything unseen
+_CLOSE = 20.0  # nats of Gaussian score, within which the noises' shapes decide
 _ROUGHNESS = 5.0  # nats, by which two searches' scores for one kind of model can differ
 
 
@@ -48,8 +51,7 @@ def explain_unseen(fitted: FittedGraph, rng: np.random.Generator) -> Unseen | No
     if not ((strained := is_strained(fitted)) or may_be_strained(fitted)):
         return None
     if not strained or p > MOST_SEARCHED or n <= 2 * p:
-        room = max(min(_MOST_WIDE_CAUSES, p // _VARIABLES_A_CAUSE, n // 3), 1)
-        return _with_factors(model, find_factors(model, fitted.graph, room, rng), rng)
+        return _with_factors(fitted, rng)
     linear = Linear(fitted)
     factors = find_factors(model, fitted.graph, linear.likelihood.causes, rng)[0]
     guess = linear.with_factors(factors) if factors.score > -_ENTRY else None
@@ -83,17 +85,32 @@ def _with_background(model: Model, background: Background, rng: np.random.Genera
     return Unseen(support.clip(max=UNSETTLED), graph, np.arange(1), crowded=True)
 
 
-def _with_factors(model: Model, found: list[Factors], rng: np.random.Generator) -> Unseen:
+def _with_factors(fitted: FittedGraph, rng: np.random.Generator) -> Unseen:
+    model, p = fitted.model, int(fitted.model.may_have_parents.sum())
+    room = max(min(_MOST_WIDE_CAUSES, p // _VARIABLES_A_CAUSE, model.table.n // 3), 1)
+    found = find_factors(model, fitted.graph, room, rng)
+    if close := abs(found[0].score - _ENTRY) < _CLOSE:  # where a better local optimum matters
+        found = max(found, find_factors(model, fitted.graph, room, rng), key=lambda f: f[0].score)
     best = found[0]
     edges, support = best.edges, np.ones((model.p, model.p))
     for rival in found[1:]:
         if is_rival(best.score - rival.score, best.weights, rival.weights):
             support[(rival.weights == 0) & (rival.weights.T == 0)] = UNSETTLED
-    if (gain := best.score - _ENTRY) <= 0:
+
+    def add_to(model: Model) -> ParentLists:
+        hidden = _draw_hidden(best.loadings[None], best.weights @ model.table.values, rng)
+        return model.add_hidden(hidden, edges, best.loadings != 0, np.zeros(len(hidden), bool))
+
+    gain = best.score - _ENTRY
+    if close:
+        graph = add_to(trial := deepcopy(model))
+        trial.prior = model.prior
+        gain = typical_score(trial, graph, rng) - typical_score(model, fitted.graph, rng)
+        gain -= price_of(model, best.correlations) + _ENTRY
+    if gain <= 0:
         return Unseen(np.minimum(support, _doubting(edges, gain).support))
-    hidden = _draw_hidden(best.loadings[None], best.weights @ model.table.values, rng)
-    graph = model.add_hidden(hidden, edges, best.loadings != 0, np.zeros(len(hidden), bool))
-    return Unseen(np.where(best.firm, support, UNSETTLED), graph, np.arange(len(hidden)))
+    support = np.where(best.firm, support, UNSETTLED)
+    return Unseen(support, add_to(model), np.arange(len(best.correlations)))
 
 
 def _doubting(edges: Mask, gain: float) -> Unseen:

@@ -113,6 +113,13 @@ def cause_price(variables: int) -> float:
     return variables * float(np.log(2))
 
 
+def price_of(model: Model, correlations: Floats) -> float:
+    """Of the causes that have these correlations with the variables, beside their edges."""
+    alike = (abs(correlations).max(axis=1) - _LIKENESS).clip(0).sum()
+    each = cause_price(int(model.may_have_parents.sum()))
+    return float(len(correlations) * each + _LIKENESS_PRICE * alike)
+
+
 def noises_of(correlation: Floats, parents: Mask) -> Floats:
     """The matrix that takes the variables to their standardised noises."""
     weights = least_squares(correlation, parents)
@@ -158,8 +165,7 @@ def _expect_and_maximise(model: Model, correlations: Floats, rng: np.random.Gene
     children = np.count_nonzero(loadings, axis=0)
     score = prior.n / 2 * fit - prior.penalties(most)[graph.sizes].sum()
     score += children.sum() * prior.log_odds_against()
-    score -= np.count_nonzero(children) * cause_price(int(model.may_have_parents.sum()))
-    score -= _LIKENESS_PRICE * (abs(joint[p:, :p]).max(axis=1) - _LIKENESS).clip(0).sum()
-    score = score if children.max() >= _LEAST_CHILDREN else -np.inf
     used = children > 0
+    score -= price_of(model, joint[p:, :p][used])
+    score = score if children.max() >= _LEAST_CHILDREN else -np.inf
     return Factors(score, weights, loadings[:, used], joint[p:, :p][used], firm | firm.T)
