@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from ..arrays import Floats, Indices, Singles
+from ..arrays import Floats, Indices, Mask, Singles
 from ..dependence import Dependence
 from ..kernels.regression import TINY
 from ..scaling import standardise
@@ -74,9 +74,7 @@ def is_strained(fitted: FittedGraph) -> bool:
     curved = np.zeros((model.p, model.p), bool)
     curved[model.curved_edges(fitted.fits)] = True
     weak = evident & (weights < _WEAK) & ~curved[fitted.edge_children, fitted.edge_parents]
-    # A column may remember its last value ever so slightly.
-    parents, table = fitted.edge_parents, model.table
-    telling = (table.originals[parents] != fitted.edge_children) | (table.lags[parents] != 1)
+    table, telling = model.table, _telling(fitted)
     if weak[telling].sum() >= max(_LEAST_WEAK, _WEAK_SHARE * telling.sum()):
         return True
     if len(table.flexible) and misfit_probabilities(fitted).max(initial=0) > _PLAIN_MISFIT:
@@ -92,7 +90,7 @@ def is_strained(fitted: FittedGraph) -> bool:
 
 def may_be_strained(fitted: FittedGraph) -> bool:
     """With few rows, the edges that stand in for a cause look less weak, or not weak at all."""
-    n, weak = fitted.model.table.n, _strengths(fitted) < _RATHER_WEAK
+    n, weak = fitted.model.table.n, _strengths(fitted)[_telling(fitted)] < _RATHER_WEAK
     many = weak.sum() > _RATHER_WEAK_SHARE * len(weak)
     return bool(n < _FEW_ROWS and (many or n <= 2 * fitted.model.p))
 
@@ -112,6 +110,12 @@ def misfit_probabilities(fitted: FittedGraph) -> Floats:
         share = (found.sum() + _MISFIT_PSEUDOCOUNT) / (len(found) + 1)
     # Where many edges do not fit, those that seem to are not to be trusted either.
     return np.maximum(found, found.sum() / (len(found) + 1))  # type: ignore[no-any-return]
+
+
+def _telling(fitted: FittedGraph) -> Mask:
+    """The edges that are suspect if weak. A column may remember its last value ever so slightly."""
+    parents, table = fitted.edge_parents, fitted.model.table
+    return (table.originals[parents] != fitted.edge_children) | (table.lags[parents] != 1)  # type: ignore[no-any-return]
 
 
 def _strengths(fitted: FittedGraph) -> Floats:

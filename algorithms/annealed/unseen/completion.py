@@ -26,7 +26,7 @@ MOST_SEARCHED, MOST_WIDE = 120, 1000  # variables, for the full search and for t
 _MOST_WIDE_CAUSES = 20
 _VARIABLES_A_CAUSE = 3  # with fewer, the causes can mimic almost any edge
 _ENTRY = 8.0  # nats: the log prior odds against anything unseen
-_CLOSE = 20.0  # nats of Gaussian score, within which the noises' shapes decide
+_CLOSE, _CLOSE_A_ROW = 20.0, 0.2  # nats of Gaussian score, which the noises' shapes can overturn
 _ROUGHNESS = 5.0  # nats, by which two searches' scores for one kind of model can differ
 
 
@@ -50,7 +50,8 @@ def explain_unseen(fitted: FittedGraph, rng: np.random.Generator) -> Unseen | No
         return None
     if not ((strained := is_strained(fitted)) or may_be_strained(fitted)):
         return None
-    if not strained or p > MOST_SEARCHED or n <= 2 * p:
+    # The quick search knows nothing of causes that act later too.
+    if not (strained or model.table.lags.any()) or p > MOST_SEARCHED or n <= 2 * p:
         return _with_factors(fitted, rng)
     linear = Linear(fitted)
     factors = find_factors(model, fitted.graph, linear.likelihood.causes, rng)[0]
@@ -89,7 +90,8 @@ def _with_factors(fitted: FittedGraph, rng: np.random.Generator) -> Unseen:
     model, p = fitted.model, int(fitted.model.may_have_parents.sum())
     room = max(min(_MOST_WIDE_CAUSES, p // _VARIABLES_A_CAUSE, model.table.n // 3), 1)
     found = find_factors(model, fitted.graph, room, rng)
-    if close := abs(found[0].score - _ENTRY) < _CLOSE:  # where a better local optimum matters
+    close = abs(found[0].score - _ENTRY) < min(_CLOSE, _CLOSE_A_ROW * model.table.n)
+    if close:  # so that a better local optimum matters
         found = max(found, find_factors(model, fitted.graph, room, rng), key=lambda f: f[0].score)
     best = found[0]
     edges, support = best.edges, np.ones((model.p, model.p))
