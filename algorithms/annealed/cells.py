@@ -94,7 +94,7 @@ def draw_cells(fitted: FittedGraph, rng: np.random.Generator) -> None:
         _assign(fitted, *at, _draw(fitted, *at, rng)[0])
 
 
-def draw_hidden(model: Model, graph: ParentLists, rng: np.random.Generator) -> float:
+def redraw_hidden(model: Model, graph: ParentLists, rng: np.random.Generator) -> float:
     """Draw each hidden cause anew; returns the draws' log density above a Gaussian's."""
     fitted, rows, density = FittedGraph(model, graph), np.arange(model.table.n), 0.0
     for cause in range(model.table.observed, model.p):

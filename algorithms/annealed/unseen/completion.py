@@ -16,7 +16,7 @@ from ..graph_space import ParentLists, components
 from ..misfit import is_strained, may_be_strained
 from ..model import FittedGraph, Model
 from .background import Background, separate
-from .evidence import typical_score
+from .evidence import exact_gain
 from .factors import find_factors, price_of
 from .likelihood import Likelihood, Terms, pair_loadings
 from .linear import Linear
@@ -106,9 +106,7 @@ def _with_factors(fitted: FittedGraph, rng: np.random.Generator) -> Unseen:
     gain = best.score - _ENTRY
     if close:
         graph = add_to(trial := deepcopy(model))
-        trial.prior = model.prior
-        gain = typical_score(trial, graph, rng) - typical_score(model, fitted.graph, rng)
-        gain -= price_of(model, best.correlations) + _ENTRY
+        gain = exact_gain(fitted, trial, graph, rng) - price_of(model, best.correlations) - _ENTRY
     if gain <= 0:
         return Unseen(np.minimum(support, _doubting(edges, gain).support))
     support = np.where(best.firm, support, UNSETTLED)

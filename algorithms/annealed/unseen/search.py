@@ -10,7 +10,7 @@ from .descent import Descent, Leaning, Solution
 from .moves import Alternative, improve, with_fewer_causes
 
 # Hidden causes of many variables must all enter at once, before edges take their place.
-_CAUSES_FIRST = Leaning(slope=2.5, last_slope=3, width=0.6, loadings=0.12, shared=3)
+_CAUSES_FIRST = Leaning(slope=1.2, last_slope=3, width=1.2, loadings=0.4, shared=3)
 _CAUSES = Leaning(slope=1, last_slope=3, width=1.3, loadings=0.1, shared=3)
 _EVEN = Leaning(slope=1, last_slope=3, width=0.4, loadings=0.4, shared=1.5)
 _EDGES = Leaning(slope=0.4, last_slope=3, width=1.3, loadings=0.6, shared=0.6)
