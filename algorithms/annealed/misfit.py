@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import expit, logit
 
-from ..arrays import Floats, Indices, Mask, Singles
+from ..arrays import Floats, Indices, Singles
 from ..dependence import Dependence
 from ..kernels.regression import TINY
 from ..scaling import standardise
@@ -68,14 +68,12 @@ def is_strained(fitted: FittedGraph) -> bool:
     component of the noises that chance would not give (Marchenko and Pastur 1967). Curves
     can hide both signs, and then leave a noise that plainly depends on its cause.
     """
-    model = fitted.model
-    weights = _strengths(fitted)
-    evident = model.table.n * weights**2 / 2 > model.prior.penalties(1)[1]
-    curved = np.zeros((model.p, model.p), bool)
-    curved[model.curved_edges(fitted.fits)] = True
-    weak = evident & (weights < _WEAK) & ~curved[fitted.edge_children, fitted.edge_parents]
-    table, telling = model.table, _telling(fitted)
-    if weak[telling].sum() >= max(_LEAST_WEAK, _WEAK_SHARE * telling.sum()):
+    model, table, weights = fitted.model, fitted.model.table, _strengths(fitted)
+    evident = table.n * weights**2 / 2 > model.prior.penalties(1)[1]
+    if np.sum(evident & (weights < _WEAK)) >= max(_LEAST_WEAK, _WEAK_SHARE * len(weights)):
+        return True
+    # With few rows they call only for the quick search, which knows no causes that act later.
+    if _many_rather_weak(weights) and (table.n >= _FEW_ROWS or table.lags.any()):
         return True
     if len(table.flexible) and misfit_probabilities(fitted).max(initial=0) > _PLAIN_MISFIT:
         return True
@@ -90,9 +88,8 @@ def is_strained(fitted: FittedGraph) -> bool:
 
 def may_be_strained(fitted: FittedGraph) -> bool:
     """With few rows, the edges that stand in for a cause look less weak, or not weak at all."""
-    n, weak = fitted.model.table.n, _strengths(fitted)[_telling(fitted)] < _RATHER_WEAK
-    many = weak.sum() > _RATHER_WEAK_SHARE * len(weak)
-    return bool(n < _FEW_ROWS and (many or n <= 2 * fitted.model.p))
+    n, many = fitted.model.table.n, _many_rather_weak(_strengths(fitted))
+    return n < _FEW_ROWS and (many or n <= 2 * fitted.model.p)
 
 
 def misfit_probabilities(fitted: FittedGraph) -> Floats:
@@ -112,14 +109,22 @@ def misfit_probabilities(fitted: FittedGraph) -> Floats:
     return np.maximum(found, found.sum() / (len(found) + 1))  # type: ignore[no-any-return]
 
 
-def _telling(fitted: FittedGraph) -> Mask:
-    """The edges that are suspect if weak. A column may remember its last value ever so slightly."""
-    parents, table = fitted.edge_parents, fitted.model.table
-    return (table.originals[parents] != fitted.edge_children) | (table.lags[parents] != 1)  # type: ignore[no-any-return]
+def _many_rather_weak(strengths: Floats) -> bool:
+    return bool(np.sum(strengths < _RATHER_WEAK) > _RATHER_WEAK_SHARE * len(strengths))
 
 
 def _strengths(fitted: FittedGraph) -> Floats:
-    return abs(fitted.edge_weights[:, 0]) / fitted.fits.scales[fitted.edge_children]  # type: ignore[no-any-return]
+    """The edges' weights in units of their children's noises. A curve's is infinite.
+
+    A column may remember its last value ever so slightly, so those edges are left out.
+    """
+    model, children, parents = fitted.model, fitted.edge_children, fitted.edge_parents
+    strengths = abs(fitted.edge_weights[:, 0]) / fitted.fits.scales[children]
+    curved_children, curved_parents = model.curved_edges(fitted.fits)
+    keys = curved_children * model.p + curved_parents
+    strengths[np.isin(children * model.p + parents, keys)] = np.inf
+    telling = (model.table.originals[parents] != children) | (model.table.lags[parents] != 1)
+    return strengths[telling]  # type: ignore[no-any-return]
 
 
 def _rows(fitted: FittedGraph) -> slice:

@@ -50,8 +50,7 @@ def explain_unseen(fitted: FittedGraph, rng: np.random.Generator) -> Unseen | No
         return None
     if not ((strained := is_strained(fitted)) or may_be_strained(fitted)):
         return None
-    # The quick search knows nothing of causes that act later too.
-    if not (strained or model.table.lags.any()) or p > MOST_SEARCHED or n <= 2 * p:
+    if not strained or p > MOST_SEARCHED or n <= 2 * p:
         return _with_factors(fitted, rng)
     linear = Linear(fitted)
     factors = find_factors(model, fitted.graph, linear.likelihood.causes, rng)[0]
@@ -60,7 +59,8 @@ def explain_unseen(fitted: FittedGraph, rng: np.random.Generator) -> Unseen | No
     # The linear model has no spreads, which explain some of what a hidden cause would.
     even = fit_families(model.design, model.prices()._replace(spread=np.inf), *fitted.graph)
     spreads = float(fitted.fits.scores.sum() - even.scores.sum()) * linear.descent.rows / n
-    entry = _ENTRY * (linear.likelihood.lags + 1)  # each lag is another chance to fit a flaw
+    # Each lag is another chance to fit a flaw, and so is each curve, whose form is held fixed.
+    entry = _ENTRY * (linear.likelihood.lags + 1) + model.prices().term * linear.curves
     gain = min(found.gain - spreads - entry, found.wary_gain)
     causes = len(linear.descent.causes(found.best.vector))
     crowded = gain > 0 and (causes == linear.likelihood.causes or causes > p // _VARIABLES_A_CAUSE)

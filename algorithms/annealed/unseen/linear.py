@@ -27,6 +27,7 @@ class Linear:
         self._order = np.append(self.explained, np.flatnonzero(~model.may_have_parents))
         p, lags, rules = len(self.explained), model.table.hidden_lags, model.constraints
         curved, bends = _strong_bends(fitted)
+        self.curves = len(curved)
         columns = np.vstack([model.table.values[self._order], *bends])
         standardise(columns)
         continuous = ~fitted.discrete[self.explained]
