@@ -15,10 +15,10 @@ from .noise_order import improved_order
 from .schedule import Progress, anneal
 from .transform_choice import choose_transforms, skewed_variables
 
-_MOST_ROUNDS = 6
+_MOST_ROUNDS = 8
 _SWEEPS = 120
 _HOTTEST_ROWS = 100
-_MOST_RESTARTS, _RESTARTED_CHAINS, _RESTART_SWEEPS, _RESTART_ROWS = 3, 3, 240, 30
+_FRESH_CHAINS, _FRESH_SWEEPS, _FRESH_HOTTEST_ROWS = 3, 240, 30
 _BENDING = 3.0  # log Bayes factor, from which curves and spreads are offered
 _BENT_VARIABLE = 16.0  # z², from which a variable is tried on other scales
 _FEW_CHANGES = 2
@@ -57,24 +57,24 @@ def mend(
         changes += mend_cells(model, graph, rng) > _MANY_ERRORS * table.observed
         changes += round_ == 0 and table.missing.any()  # the first draws rested on a rough graph
         if not changes:
-            break
+            if not (better := _unstuck(model, graph, rng, threads)):
+                break
+            graph = better
     return graph
 
 
-def unstuck(
+def _unstuck(
     model: Model, graph: ParentLists, rng: np.random.Generator, threads: Threads
-) -> ParentLists:
-    """Among curves, one short chain can end far from the best graph, in edges that look as if
-    they stood in for something unseen. A hidden cause must beat a better search than that."""
-    for _ in range(_MOST_RESTARTS):
-        if not (model.curved_share and is_strained(FittedGraph(model, graph))):
-            break
-        chains = Chains(model, starting_graphs(model, graph, _RESTARTED_CHAINS, rng), rng, threads)
-        anneal(chains, _RESTART_SWEEPS, np.ones(model.p, bool), _RESTART_ROWS)
-        improved, graph = chains.recombine([graph]).any(), chains.graphs[0]
-        if not improved:
-            break
-    return graph
+) -> ParentLists | None:
+    """A far better graph from fresh starts, if this one looks as if something were unseen.
+
+    Among curves one short chain can end in such a graph, and hidden causes would then patch it.
+    """
+    if not (model.curved_share and is_strained(FittedGraph(model, graph))):
+        return None
+    chains = Chains(model, starting_graphs(model, graph, _FRESH_CHAINS, rng), rng, threads)
+    anneal(chains, _FRESH_SWEEPS, np.ones(model.p, bool), _FRESH_HOTTEST_ROWS)
+    return chains.graphs[0] if chains.recombine([graph]).any() else None
 
 
 def _mend_columns(model: Model, graph: ParentLists, tried: set[tuple[int, ...]]) -> int:

@@ -14,7 +14,7 @@ from .doubts import UNSETTLED, doubted_directions
 from .graph_space import ParentLists, closure, components
 from .misfit import misfit_probabilities
 from .model import FittedGraph, Model
-from .pilot import mend, starting_graphs, unstuck
+from .pilot import mend, starting_graphs
 from .schedule import Posterior, Progress, sample_posterior
 from .surfaces import better_families
 from .table import Series, WorkingTable
@@ -63,8 +63,6 @@ class GraphSearch:
         model = Model(WorkingTable(recorded, series=self.series), constraints, most)
         pilot, unseen = mend(model, self.rng, self.threads, self.progress), None
         self.progress.begin("Looking for hidden causes")
-        if self.seeks_unseen:
-            pilot = unstuck(model, pilot, self.rng, self.threads)
         if self.seeks_unseen and (unseen := explain_unseen(FittedGraph(model, pilot), self.rng)):
             pilot = unseen.graph or pilot
         starts = starting_graphs(model, pilot, self.chains, self.rng)
