@@ -110,7 +110,8 @@ def misfit_probabilities(fitted: FittedGraph) -> Floats:
 
 
 def _many_rather_weak(strengths: Floats) -> bool:
-    return bool(np.sum(strengths < _RATHER_WEAK) > _RATHER_WEAK_SHARE * len(strengths))
+    share = _RATHER_WEAK_SHARE * len(strengths)
+    return bool(np.sum(strengths < _RATHER_WEAK) > max(_LEAST_WEAK, share))
 
 
 def _strengths(fitted: FittedGraph) -> Floats:

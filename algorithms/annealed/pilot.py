@@ -86,7 +86,9 @@ def _mend_columns(model: Model, graph: ParentLists, tried: set[tuple[int, ...]])
     suspects = skewed_variables(model) | table.discrete | several_transformed
     suspects |= bent & (bends > _BENT_VARIABLE)
     suspects[list(table.transforms)] = True
-    misfits = misfit_probabilities(fitted) if bent or len(table.flexible) or suspects.any() else None
+    misfits = (
+        misfit_probabilities(fitted) if bent or len(table.flexible) or suspects.any() else None
+    )
     products = promising_products(fitted) if bent or len(table.flexible) else table.products
     # Further products are worth a round as long as the last ones found a use.
     untried = {*map(tuple, products.tolist())} - tried

@@ -278,4 +278,6 @@ def _outline(record: Floats) -> Outlines:
     discrete = ties > _TIES and longer > 2 * shorter
     (low, high), (floor, ceiling), unit = fences, bounds, high - low
     codes = [*codes, np.nan, np.nan][:2]
-    return Outlines(middle, unit, low, high, floor, ceiling, pile, codes, discrete, ties < _RARE_TIES)
+    return Outlines(
+        middle, unit, low, high, floor, ceiling, pile, codes, discrete, ties < _RARE_TIES
+    )

@@ -106,7 +106,7 @@ def test_a_hidden_series_that_acts_at_several_lags_makes_no_edges():
     assert model.estimator_.hidden_causes_ == [list(range(8))]
 
 
-@pytest.mark.parametrize("seed", [1, 7])  # one fills the room for causes, and one does not
+@pytest.mark.parametrize("seed", [1, 7])  # with one the causes are found, and with one not
 def test_edges_stand_out_from_more_hidden_series_than_can_be_told_apart(seed):
     rng = np.random.default_rng(seed)
     shocks = rng.laplace(size=(1500, 16)) @ np.vstack([np.eye(12), rng.normal(0, 0.4, (4, 12))])

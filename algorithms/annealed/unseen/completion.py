@@ -25,8 +25,10 @@ from .search import Found, is_rival, search
 MOST_SEARCHED, MOST_WIDE = 120, 1000  # variables, for the full search and for the quick one
 _MOST_WIDE_CAUSES = 20
 _VARIABLES_A_CAUSE = 3  # with fewer, the causes can mimic almost any edge
+_DENSE = 4  # edges a variable
 _ENTRY = 8.0  # nats: the log prior odds against anything unseen
 _CLOSE, _CLOSE_A_ROW = 20.0, 0.2  # nats of Gaussian score, which the noises' shapes can overturn
+_COPY = 0.9  # a correlation with a variable, from which a cause's draws overfit that variable
 _ROUGHNESS = 5.0  # nats, by which two searches' scores for one kind of model can differ
 
 
@@ -64,7 +66,9 @@ def explain_unseen(fitted: FittedGraph, rng: np.random.Generator) -> Unseen | No
     gain = min(found.gain - spreads - entry, found.wary_gain)
     causes = len(linear.descent.causes(found.best.vector))
     crowded = gain > 0 and (causes == linear.likelihood.causes or causes > p // _VARIABLES_A_CAUSE)
-    if crowded and model.table.lags.any() and (background := separate(model)).dominates:
+    # Edges can mimic so many causes so well that none is found.
+    unlisted = crowded or (gain <= 0 and fitted.graph.sizes.sum() > _DENSE * p)
+    if unlisted and model.table.lags.any() and (background := separate(model)).dominates:
         return _with_background(model, background, rng)
     unseen = _with_linear(model, linear, found, gain, rng)
     if unseen and crowded:
@@ -104,7 +108,7 @@ def _with_factors(fitted: FittedGraph, rng: np.random.Generator) -> Unseen:
         return model.add_hidden(hidden, edges, best.loadings != 0, np.zeros(len(hidden), bool))
 
     gain = best.score - _ENTRY
-    if close:
+    if close and abs(best.correlations).max(initial=0) < _COPY:
         graph = add_to(trial := deepcopy(model))
         gain = exact_gain(fitted, trial, graph, rng) - price_of(model, best.correlations) - _ENTRY
     if gain <= 0:

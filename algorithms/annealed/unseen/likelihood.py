@@ -128,12 +128,19 @@ class Likelihood:
         lags, acted_on, causes = np.unravel_index(used[k:m] - self._ends[0], terms.loadings.shape)
         inside, own = columns < p, np.minimum(columns, p - 1)
 
-        def information(rows: Indices, changes: Any) -> Floats:
-            """For changes of a covariance, each of which adds a vector to one row and column."""
-            filtered = precision @ changes
-            across = filtered[:, rows]
-            products = changes.conj().mT @ filtered * precision[:, rows[:, None], rows].conj()
-            return (products + across * across.mT).real.mean(axis=0)  # type: ignore[no-any-return]
+        def information(rows: Indices, changes: Any, first: int = 0) -> Floats:
+            """For changes of a covariance, each of which adds a vector to one row and column.
+
+            Those before the `first` are not paired with each other.
+            """
+            filtered, later = precision @ changes, slice(first, None)
+            between = precision.conj()[:, rows[later, None], rows]
+            products = changes[:, :, later].conj().mT @ filtered * between
+            products += filtered[:, rows[later]] * filtered[:, :, later][:, rows].mT
+            result = np.zeros((len(rows), len(rows)))
+            result[later] = products.real.mean(axis=0)
+            result[:first, later] = result[later, :first].T
+            return result
 
         # A weight changes the residuals' covariance, and the model's through the errors.
         spectra, residual = self._spectra, self._products(terms)[0][:, :, columns]
@@ -148,14 +155,16 @@ class Likelihood:
             loaded,
             np.broadcast_to(halves, (len(loaded), *halves.shape)),
         ]
-        found = information(np.concatenate([rows, acted_on, *pairs]), np.concatenate(changes, 2))
+        # Without errors, what two weights would get here is all taken off again below.
+        changed, skipped = np.concatenate([rows, acted_on, *pairs]), 0 if terms.blur[0] else k
+        found = information(changed, np.concatenate(changes, 2), skipped)
         found[m:last] += found[last:]
         found[:, m:last] += found[:, last:]
         hessian = np.pad(found[:last, :last], (0, len(used) - last))
         inverse = np.linalg.inv(square)[np.ix_(own, rows)] * inside[:, None]
         products = precision[:, rows[:, None], rows] * spectra[:, columns[:, None], columns].conj()
         hessian[:k, :k] += products.real.mean(axis=0) + inverse * inverse.T
-        hessian[:k, :k] -= information(rows, residual)
+        hessian[:k, :k] -= information(rows, residual, skipped)
         if last < len(used):  # the blur is not of that form
             moved = vector.copy()
             moved[-1] += 1e-6
