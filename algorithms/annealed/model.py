@@ -18,7 +18,7 @@ _COMMON_SHAPE = 0.15  # of the likeliest shape's share: a rough score tries no r
 # No model is exact, and with enough rows a faint term would make up for that. A curve or a spread
 # must explain this partial correlation, and so must an edge where all are curved or spreading.
 _FAINT = 0.1
-_FREE_SHAPE = 8.0  # nats, for a noise that takes its density from its own values
+_FREE_SHAPE = 8.0  # nats: the price of a density that a noise takes from its own values
 _TRIAL_SHARE = 0.2  # of edges, at which curves and spreads are first offered
 
 

@@ -2,7 +2,7 @@
 
 A shape is a density exp(-ρ(u)) / Z. Its fit refines the weights, location and scale of the
 least-squares fit by Newton steps on u = θ·(regressors, 1, residual). A logistic regression is
-the same fit with another ρ and no residual.
+the same fit with another ρ and no residual. A free shape is a kernel density of the residual.
 """
 
 from functools import cache

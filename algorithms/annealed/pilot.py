@@ -86,9 +86,11 @@ def _mend_columns(model: Model, graph: ParentLists, tried: set[tuple[int, ...]])
     suspects = skewed_variables(model) | table.discrete | several_transformed
     suspects |= bent & (bends > _BENT_VARIABLE)
     suspects[list(table.transforms)] = True
-    misfits = (
-        misfit_probabilities(fitted) if bent or len(table.flexible) or suspects.any() else None
-    )
+    # A curve or a transform can earn what a fixed shape loses on a noise. But where most noises
+    # depend on their causes, a free shape would only reward a variable for having none.
+    if bent or len(table.flexible) or suspects.any():
+        misfits = misfit_probabilities(fitted)
+        model.has_free_shapes = bool(misfits.sum() <= len(misfits) / 2)
     products = promising_products(fitted) if bent or len(table.flexible) else table.products
     # Further products are worth a round as long as the last ones found a use.
     untried = {*map(tuple, products.tolist())} - tried
@@ -99,9 +101,6 @@ def _mend_columns(model: Model, graph: ParentLists, tried: set[tuple[int, ...]])
         changes += 1
     elif len(table.flexible) and model.curved_share + model.spreading_share < _RARE:
         model.keep_used_terms(graph)
-    # A curve or a transform can earn what a fixed shape loses on a noise. But where most noises
-    # depend on their causes, a free shape would only reward a variable for having none.
-    model.has_free_shapes = misfits is not None and bool(misfits.sum() <= len(misfits) / 2)
     if suspects.any():
         changes += choose_transforms(model, graph, np.flatnonzero(suspects))
     if changes > _FEW_CHANGES:  # each variable's best scale depends on its neighbours'

@@ -10,7 +10,11 @@ from .descent import Descent, Leaning, Solution
 from .moves import Alternative, improve, with_fewer_causes
 
 # Hidden causes of many variables must all enter at once, before edges take their place.
-_CAUSES_FIRST = Leaning(slope=1.2, last_slope=3, width=1.2, loadings=0.4, shared=3)
+# By rows, since a slope in standard errors holds the edges back less as the rows grow.
+_CAUSES_FIRST = {
+    500: Leaning(slope=1.2, last_slope=3, width=1.2, loadings=0.4, shared=3),
+    4000: Leaning(slope=2.5, last_slope=3, width=0.6, loadings=0.12, shared=3),
+}
 _CAUSES = Leaning(slope=1, last_slope=3, width=1.3, loadings=0.1, shared=3)
 _EVEN = Leaning(slope=1, last_slope=3, width=0.4, loadings=0.4, shared=1.5)
 _EDGES = Leaning(slope=0.4, last_slope=3, width=1.3, loadings=0.6, shared=0.6)
@@ -132,7 +136,9 @@ def _with_blur(descent: Descent, start: Floats, rng: np.random.Generator) -> Sol
 def _with_causes(
     descent: Descent, start: Floats, rival: float, rng: np.random.Generator
 ) -> Solution:
-    found = descent.descend(Solution(-np.inf, start, start), _CAUSES_FIRST, rng)
+    sizes, fields = list(_CAUSES_FIRST), zip(*_CAUSES_FIRST.values(), strict=True)
+    first = Leaning._make(float(np.interp(descent.rows, sizes, ends)) for ends in fields)
+    found = descent.descend(Solution(-np.inf, start, start), first, rng)
     idle = 0
     for leaning in (_EVEN, _CAUSES) * _MOST_ROUNDS:
         before, found = found, descent.descend(found, leaning, rng)
