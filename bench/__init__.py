@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-__version__ = "0.5.0"
+__version__ = "0.6.0"
 
 # In a checkout, algorithms/, networks/ and conf/ lie beside this package instead of inside it.
 if not Path(__file__).with_name("conf").is_dir():

@@ -14,6 +14,7 @@ from .likelihood import Likelihood
 
 _MOST_CAUSES = 8  # of many variables each
 _TELLING_ROWS = 4000  # further ones sharpen the estimates, but must not make a slight misfit count
+_FEW_CURVES = 0.2  # of the variables
 _STRONG_BEND = 0.3  # times the noise's scale; something unseen can bend a relation less
 
 
@@ -56,8 +57,9 @@ class Linear:
         reaches = closure(edges)
         before = reaches[curved] & (curved[:, None] != np.arange(model.p))
         self.descent = descent(rules.allowed & ~(before.T @ reaches[:, curved].T), curves)
-        # But a loop or a hidden cause can be what bent the edges, and what set them that way round.
-        self.straight = descent(rules.allowed, np.zeros_like(curves)) if len(curved) else None
+        # But a loop can be what bent a few edges, and what set them that way round.
+        few = 0 < self.curves <= _FEW_CURVES * p
+        self.straight = descent(rules.allowed, np.zeros_like(curves)) if few else None
 
     def plain(self) -> Floats:
         gram, vector = self.likelihood.gram, self.likelihood.zeros()

@@ -10,7 +10,7 @@ from .descent import Descent, Leaning, Solution
 from .moves import Alternative, improve, with_fewer_causes
 
 # Hidden causes of many variables must all enter at once, before edges take their place.
-# By rows, since a slope in standard errors holds the edges back less as the rows grow.
+# By rows a lag, since a slope in standard errors holds the edges back less as the rows grow.
 _CAUSES_FIRST = {
     500: Leaning(slope=1.2, last_slope=3, width=1.2, loadings=0.4, shared=3),
     4000: Leaning(slope=2.5, last_slope=3, width=0.6, loadings=0.12, shared=3),
@@ -43,7 +43,7 @@ def search(
 ) -> Found:
     """From the `plain` graph, from a `guess` with hidden causes, and from nothing.
 
-    If the graph has curves, `straight` does without them.
+    If the graph has a few curves, `straight` does without them.
     """
     likelihood = descent.likelihood
     only_edges = np.full_like(descent.prices, np.inf)
@@ -137,7 +137,8 @@ def _with_causes(
     descent: Descent, start: Floats, rival: float, rng: np.random.Generator
 ) -> Solution:
     sizes, fields = list(_CAUSES_FIRST), zip(*_CAUSES_FIRST.values(), strict=True)
-    first = Leaning._make(float(np.interp(descent.rows, sizes, ends)) for ends in fields)
+    rows = descent.rows / (descent.likelihood.lags + 1)
+    first = Leaning._make(float(np.interp(rows, sizes, ends)) for ends in fields)
     found = descent.descend(Solution(-np.inf, start, start), first, rng)
     idle = 0
     for leaning in (_EVEN, _CAUSES) * _MOST_ROUNDS:
