@@ -17,7 +17,7 @@ from ..misfit import is_strained, may_be_strained
 from ..model import FittedGraph, Model
 from .background import Background, separate
 from .evidence import exact_gain
-from .factors import find_factors, price_of
+from .factors import Factors, find_factors, price_of
 from .likelihood import Likelihood, Terms, pair_loadings
 from .linear import Linear
 from .search import Found, is_rival, search
@@ -93,13 +93,13 @@ def _with_background(model: Model, background: Background, rng: np.random.Genera
 def _with_factors(fitted: FittedGraph, rng: np.random.Generator) -> Unseen:
     model, p = fitted.model, int(fitted.model.may_have_parents.sum())
     room = max(min(_MOST_WIDE_CAUSES, p // _VARIABLES_A_CAUSE, model.table.n // 3), 1)
-    found = find_factors(model, fitted.graph, room, rng)
-    close = abs(found[0].score - _ENTRY) < min(_CLOSE, _CLOSE_A_ROW * model.table.n)
-    if close:  # so that a better local optimum matters
-        found = max(found, find_factors(model, fitted.graph, room, rng), key=lambda f: f[0].score)
-    best = found[0]
+
+    def is_close(factors: Factors) -> bool:
+        return abs(factors.score - _ENTRY) < min(_CLOSE, _CLOSE_A_ROW * model.table.n)
+
+    best, *rivals = find_factors(model, fitted.graph, room, rng, is_close)
     edges, support = best.edges, np.ones((model.p, model.p))
-    for rival in found[1:]:
+    for rival in rivals:
         if is_rival(best.score - rival.score, best.weights, rival.weights):
             support[(rival.weights == 0) & (rival.weights.T == 0)] = UNSETTLED
 
@@ -108,7 +108,7 @@ def _with_factors(fitted: FittedGraph, rng: np.random.Generator) -> Unseen:
         return model.add_hidden(hidden, edges, best.loadings != 0, np.zeros(len(hidden), bool))
 
     gain = best.score - _ENTRY
-    if close and abs(best.correlations).max(initial=0) < _COPY:
+    if is_close(best) and abs(best.correlations).max(initial=0) < _COPY:
         graph = add_to(trial := deepcopy(model))
         gain = exact_gain(fitted, trial, graph, rng) - price_of(model, best.correlations) - _ENTRY
     if gain <= 0:

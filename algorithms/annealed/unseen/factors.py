@@ -3,6 +3,7 @@
 It gives the full search a start, and stands in for it where rows are few or variables many.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -20,7 +21,7 @@ _STRONG = (0.45, 0.7)  # partial correlations: such edges alone leave the causes
 _FREE_ROUNDS, _SPARSE_ROUNDS = 4, 3  # with every variable as their child; with a choice
 _EM_STEPS, _ROTATIONS = 3, 30
 _TEMPERATURES = (0.3, 0.05)
-_LEAST_CHILDREN = 4
+_LEAST_CHILDREN, _FURTHER_STARTS = 4, 6
 _NEARLY = 0.7  # of the graph's score: several causes are tried where their components reach it
 # A cause that is much like one variable may be only that variable without its measurement error.
 _LIKENESS, _LIKENESS_PRICE = 0.8, 150.0  # a correlation; nats for each unit beyond it
@@ -41,11 +42,16 @@ class Factors(NamedTuple):
 
 
 def find_factors(
-    model: Model, graph: ParentLists, most: int, rng: np.random.Generator
+    model: Model,
+    graph: ParentLists,
+    most: int,
+    rng: np.random.Generator,
+    is_close: Callable[[Factors], bool] = lambda _: False,
 ) -> list[Factors]:
     """With one cause, or as many as stand out; the best first.
 
-    A score is the gain over the best graph without any.
+    A score is the gain over the best graph without any. If the best `is_close` to a decision,
+    further lone causes start as the likeness of a variable each.
     """
     correlation, explained, n = model.correlation, model.may_have_parents, model.table.n
     graph, plain = search_orders(
@@ -69,13 +75,16 @@ def find_factors(
         fits -= model.prior.penalties(model.most_parents)[start.sizes].sum()
         if (count := fits.argmax() + 1) > 1 and fits.max() > _NEARLY * plain:
             found.append(_without_spare(model, _sparsest(guesses[:count]), plain, rng))
-    return sorted(
-        (
-            each._replace(score=each.score - plain - _hubs_lead(model, graph, each))
-            for each in found
-        ),
-        key=lambda each: -each.score,
-    )
+
+    def scored(each: Factors) -> Factors:
+        return each._replace(score=each.score - plain - _hubs_lead(model, graph, each))
+
+    found = [*map(scored, found)]
+    if is_close(max(found, key=lambda each: each.score)):
+        for variable in rng.permutation(np.flatnonzero(explained))[:_FURTHER_STARTS]:
+            alike = _LIKENESS * correlation[[variable]]
+            found.append(scored(_expect_and_maximise(model, alike, rng)))
+    return sorted(found, key=lambda each: -each.score)
 
 
 def _hubs_lead(model: Model, graph: ParentLists, factors: Factors) -> float:
