@@ -21,6 +21,7 @@ _CLEAR = 2.5  # standard errors, by which one model must beat the other
 _CLEAR_IF_LINKING = -1.0  # a cause links unrelated columns only where two effects cancel
 _MOST_TIED = 0.2  # of the rows; a column with a commoner value has no shape to compare
 _SKEWED = 0.5
+_DIFFERENT = 3.0  # standard errors between two levels' means
 _OUTCOME = (
     "{!r} seems to be an outcome, so it is a variable, numbered from 0 in the order {}. No edge at "
     "it is sure. If nothing here causes it, call it exogenous in your knowledge."
@@ -68,8 +69,8 @@ def roles_in(X: Any, knowledge: Knowledge | None, units: Any) -> Roles:
 def beside_baseline(codes: Indices, values: Floats) -> Indices:
     """The levels that get an indicator, commonest first. The labels decide nothing.
 
-    What sets the baseline apart costs an edge from every other level. So it is the most ordinary
-    of the common levels, which in a trial is the control.
+    The baseline is the commonest level, unless another common one differs from the rest in far
+    fewer columns, as a trial's control does. Each such difference costs an edge.
     """
     levels, first, _, counts = np.unique_all(codes)
     ranks, baseline = np.lexsort((first, -counts)), 0
@@ -77,8 +78,10 @@ def beside_baseline(codes: Indices, values: Floats) -> Indices:
     if len(levels) > 2 and (common := np.count_nonzero(2 * counts > counts[0])) > 1:
         Z = standardised(values)[0]
         means = np.array([Z[codes == level].mean(axis=0) for level in levels])
-        distances = [abs(means - mean).sum() for mean in means[:common]]
-        baseline = int(np.argmin(np.round(distances, 6)))
+        chance = _DIFFERENT * np.sqrt(1 / counts + 1 / counts[0])[:, None]
+        edges = np.array([np.sum(abs(means - mean) > chance) for mean in means[:common]])
+        if edges[0] - edges.min() >= len(levels) - 2:  # what one column would save
+            baseline = int(edges.argmin())
     return np.delete(levels, baseline)
 
 

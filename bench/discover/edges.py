@@ -147,9 +147,9 @@ class FoundGraph:
         for owner in np.unique(table.owners[table.is_category & (table.owners >= 0)]):
             columns, name = np.flatnonzero(table.owners == owner), self.names[owner]
             rows = table.line.order[~table.values[:, columns].any(axis=1)]
-            commonest = self.given.with_gaps[name].iloc[rows].value_counts(dropna=False).idxmax()
+            baseline = self.given.with_gaps[name].iloc[rows].value_counts(dropna=False).idxmax()
             names[0, columns] = [table.names[k].removeprefix(f"{name} = ") for k in columns]
-            names[1, columns] = "missing" if pd.isna(commonest) else str(commonest)
+            names[1, columns] = "missing" if pd.isna(baseline) else str(baseline)
         return names
 
     @cached_property
