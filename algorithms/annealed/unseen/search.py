@@ -10,11 +10,10 @@ from .descent import Descent, Leaning, Solution
 from .moves import Alternative, improve, with_fewer_causes
 
 # Hidden causes of many variables must all enter at once, before edges take their place.
-# By rows a lag, since a slope in standard errors holds the edges back less as the rows grow.
-_CAUSES_FIRST = {
-    500: Leaning(slope=1.2, last_slope=3, width=1.2, loadings=0.4, shared=3),
-    4000: Leaning(slope=2.5, last_slope=3, width=0.6, loadings=0.12, shared=3),
-}
+_CAUSES_FIRST = Leaning(slope=2.5, last_slope=3, width=0.6, loadings=0.12, shared=3)
+# A slope is in standard errors, so with few rows that one keeps out the true edges too.
+_MILD = Leaning(slope=1.2, last_slope=3, width=1.2, loadings=0.4, shared=3)
+_MILD_ROWS = (500, 4000)  # for each lag: up to which it is used, and from which it is not
 _CAUSES = Leaning(slope=1, last_slope=3, width=1.3, loadings=0.1, shared=3)
 _EVEN = Leaning(slope=1, last_slope=3, width=0.4, loadings=0.4, shared=1.5)
 _EDGES = Leaning(slope=0.4, last_slope=3, width=1.3, loadings=0.6, shared=0.6)
@@ -71,13 +70,19 @@ def search(
         found.append(blurred := _with_blur(descent, without.vector, rng))
         if likelihood.terms(blurred.vector).blur[0] and blurred is _best(found):
             found.append(_with_blur(descent, empty, rng))
-    found.append(afresh := _with_causes(descent, empty, _best(found).score, rng))
+    rows, both = descent.rows / (likelihood.lags + 1), zip(_MILD, _CAUSES_FIRST, strict=True)
+    first = Leaning._make(float(np.interp(rows, _MILD_ROWS, ends)) for ends in both)
+    afresh = _with_causes(descent, empty, first, _best(found).score, rng)
+    if first != _CAUSES_FIRST and not len(descent.causes(afresh.vector)):
+        found.append(afresh)
+        afresh = _with_causes(descent, empty, first := _CAUSES_FIRST, _best(found).score, rng)
+    found.append(afresh)
     unfounded = [each for each in found[1:] if lead(each, without) <= 0]
     found = [each for each in found if each not in unfounded]
     if lead(_best(found), found[0]) < _OUT_OF_REACH:
         found[0] = _with_pairs(descent, found[0], rng)
     if random_start := afresh is _best(found):
-        found.append(_with_causes(descent, empty, found[0].score, rng))
+        found.append(_with_causes(descent, empty, first, found[0].score, rng))
     found.remove(best := _best(found))
     baseline = without
     if straight:
@@ -134,11 +139,8 @@ def _with_blur(descent: Descent, start: Floats, rng: np.random.Generator) -> Sol
 
 
 def _with_causes(
-    descent: Descent, start: Floats, rival: float, rng: np.random.Generator
+    descent: Descent, start: Floats, first: Leaning, rival: float, rng: np.random.Generator
 ) -> Solution:
-    sizes, fields = list(_CAUSES_FIRST), zip(*_CAUSES_FIRST.values(), strict=True)
-    rows = descent.rows / (descent.likelihood.lags + 1)
-    first = Leaning._make(float(np.interp(rows, sizes, ends)) for ends in fields)
     found = descent.descend(Solution(-np.inf, start, start), first, rng)
     idle = 0
     for leaning in (_EVEN, _CAUSES) * _MOST_ROUNDS:
