@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 from scipy.special import logsumexp
+from scipy.stats import beta, dgamma, gamma, uniform
 
 from bench.algorithms import Knowledge
 from bench.algorithms.annealed import noise
@@ -102,6 +103,23 @@ def test_a_linear_family(draw):
     model = model_of([a, b, a - b + getattr(rng, draw)(size=150)])
     *parents, child = model.table.values
     assert fit_last(model).scores[0] == pytest.approx(linear_score(child, parents), abs=0.7)
+
+
+@pytest.mark.parametrize("density", [uniform(), gamma(2), beta(2, 5), dgamma(4)])
+def test_a_free_shape_comes_near_the_likelihood_of_the_true_one(density):
+    rng = np.random.default_rng(5)
+    a, error = rng.normal(size=4000), density.rvs(4000, random_state=rng)
+    model = model_of([a, a + error])
+    *parents, child = model.table.values
+    true = density.logpdf(error).sum() + 4000 * (np.log(error.std()) + noise.GAUSSIAN_ENTROPY)
+    true += gaussian_score(child, parents)
+    assert fit_last(model, free_shape=0.0).scores[0] == pytest.approx(true, abs=40)
+    assert fit_last(model).scores[0] < true - 100
+
+
+def test_repeated_values_are_no_peaks_of_a_free_shape():
+    model = model_of([np.random.default_rng(5).normal(0, 3, 1000).round()])
+    assert fit_last(model, free_shape=0.0).scores[0] < 5
 
 
 def test_a_binary_family():

@@ -73,6 +73,27 @@ def test_feedback_is_named_and_leaves_the_other_edges_right():
     assert all(sample.adjacency_matrix[to, source] for source, to in model.feedback_edges_)
 
 
+def test_a_loop_is_not_left_to_the_curves_that_it_feigns():
+    model, _ = found(feedback=0.15, seed=5)
+    assert model.feedback_edges_ and not model.curved_edges_
+
+
+def test_only_edges_that_close_a_loop_are_left_out():
+    # The faint edges 0 → 1 → 2 lie on a loop only through 3 → 0, which a shorter loop leaves out.
+    evidence = np.zeros((4, 4))
+    evidence[[1, 2, 3, 3, 0], [0, 1, 2, 0, 3]] = 1, 2, 8, 9, 5
+    assert np.argwhere(completion._feedback(evidence > 0, evidence)).tolist() == [[0, 3]]
+
+
+def test_no_hidden_cause_patches_a_poor_start_among_interactions():
+    assert not found("insurance", 1500, 11, least=0.97, interactions=1)[0].hidden_causes_
+
+
+@pytest.mark.parametrize("seed", [5, 9])  # one needs the noises' shapes, and one further starts
+def test_a_hidden_cause_is_found_in_a_hundred_rows(seed):
+    assert len(found(n=100, seed=seed, common_cause=0.5)[0].hidden_causes_) == 1
+
+
 def test_no_loop_is_taken_out_of_two_valued_columns():
     X = simulate("sachs", 1000, 1, noise="mixed", scaling="iscm", feedback=0.3).X
     X[:, ::2] = X[:, ::2] > X[:, ::2].mean(axis=0)
@@ -131,18 +152,18 @@ def test_knowledge_holds_among_hidden_causes():
     assert model.causal_order_.index(4) < model.causal_order_.index(5)
 
 
-def linear_model(lags, n):
+def linear_model(lags, n, blur=0.2):
     """Data from a model with every kind of parameter, and the model's own vector."""
     rng, p = np.random.default_rng(4), 5
     likelihood = Likelihood(np.eye(p, 20), np.ones(p, bool), 2, lags)
     terms = likelihood.terms(vector := likelihood.zeros())
     terms.weights[:] = np.eye(p) - 0.6 * np.eye(p, k=-1) - 0.3 * np.eye(p, k=2)
     terms.loadings[:] = rng.normal(0, 0.6, terms.loadings.shape)
-    terms.shared[0, 3], terms.blur[:] = -0.4, 0.2
+    terms.shared[0, 3], terms.blur[:] = -0.4, blur
     hidden = rng.normal(size=(2, n))
     sums = np.linalg.cholesky(likelihood.within_row(terms)) @ rng.normal(size=(p, n))
     sums += sum(each @ np.roll(hidden, lag, 1) for lag, each in enumerate(terms.loadings))
-    columns = np.linalg.solve(terms.weights, sums) + 0.2**0.5 * rng.normal(size=(p, n))
+    columns = np.linalg.solve(terms.weights, sums) + blur**0.5 * rng.normal(size=(p, n))
     return Likelihood(columns, np.ones(p, bool), 2, lags), vector
 
 
@@ -156,9 +177,10 @@ def test_the_gaussian_loss_is_that_of_the_covariance_which_the_model_implies():
     assert likelihood.loss(vector) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("blur", [0, 0.2])
 @pytest.mark.parametrize("lags", [0, 2])
-def test_the_gradient_and_the_curvature_are_the_losss_and_the_truth_is_its_least(lags):
-    likelihood, vector = linear_model(lags, 200_000)
+def test_the_gradient_and_the_curvature_are_the_losss_and_the_truth_is_its_least(lags, blur):
+    likelihood, vector = linear_model(lags, 200_000, blur)
     used = np.flatnonzero(vector)
     steps = 1e-5 * np.eye(len(vector))[used]
 

@@ -90,3 +90,13 @@ def test_knowledge_makes_a_category_an_outcome(known):
     frame = pd.DataFrame({"a": a, "b": b, "c": graded(a + 2 * e)})
     model = InContext(PairwiseLiNGAM(knowledge=Knowledge(**known))).fit(frame)
     assert np.argwhere(model.adjacency_matrix_).tolist() == [[2, 0]]
+
+
+@pytest.mark.parametrize(("shifts", "baseline"), [([0, 1, 1], "control"), ([0, 1, 0], "b")])
+def test_the_baseline_is_the_commonest_level_unless_that_stands_apart(shifts, baseline):
+    arms, X = np.repeat([0, 1, 2], [180, 190, 230]), noise("laplace")
+    for arm, shift in enumerate(shifts):
+        X[arm] += 2 * shift * (arms == arm)
+    frame = pd.DataFrame(X.T).assign(arm=np.array(["control", "a", "b"])[arms])
+    levels = discover(frame, algorithm="pairwise", lags=0, resamples=0, jobs=1).levels
+    assert set(levels["baseline"]) == {baseline}
