@@ -152,3 +152,19 @@ def test_with_few_rows_a_hidden_cause_is_drawn_again_from_its_effects():
         draw_cells(FittedGraph(model, graph), rng)
         model.refresh()
     assert np.corrcoef(model.table.values[6], cause)[0, 1] > 0.6 > np.corrcoef(rough, cause)[0, 1]
+
+
+def test_no_curve_makes_up_for_a_noise_with_two_peaks():
+    X, truth, _ = simulate("child", 3000, 0, noise="bach_jordan_g", scaling="iscm", interactions=1)
+    assert score_graph(truth, AnnealedLiNGAM().fit(X).adjacency_matrix_)["f1"] > 0.97
+
+
+def test_with_many_rows_a_hot_chain_still_has_the_strong_edges():
+    rng = np.random.default_rng(0)
+    table = WorkingTable(rng.laplace(size=(4, 20_000)).cumsum(axis=0))
+    model = Model(table, Knowledge().constraints(range(4)), 3)
+    model.prior = model.prior._replace(faint=0.1)
+    with Threads(1) as threads:
+        chains = Chains(model, [model.required_graph()], rng, threads)
+        chains.advance(100 / table.n, 20)
+    assert chains.graphs[0].sizes.sum() >= 3

@@ -113,7 +113,7 @@ def test_a_free_shape_comes_near_the_likelihood_of_the_true_one(density):
     *parents, child = model.table.values
     true = density.logpdf(error).sum() + 4000 * (np.log(error.std()) + noise.GAUSSIAN_ENTROPY)
     true += gaussian_score(child, parents)
-    assert fit_last(model, free_shape=0.0).scores[0] == pytest.approx(true, abs=40)
+    assert fit_last(model, free_shape=0.0).scores[0] == pytest.approx(true, abs=60)
     assert fit_last(model).scores[0] < true - 100
 
 

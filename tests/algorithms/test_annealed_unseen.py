@@ -78,6 +78,15 @@ def test_a_loop_is_not_left_to_the_curves_that_it_feigns():
     assert model.feedback_edges_ and not model.curved_edges_
 
 
+def test_an_edge_that_plainly_misfits_is_a_sign_of_a_loop():
+    assert found("sachs", seed=6, feedback=0.2)[0].feedback_edges_
+
+
+def test_many_rather_weak_edges_are_a_sign_of_confounded_pairs():
+    X = simulate("sachs", 500, 11, noise="mixed", scaling="iscm", confounders=0.25).X
+    assert AnnealedLiNGAM().fit(X).confounded_pairs_
+
+
 def test_only_edges_that_close_a_loop_are_left_out():
     # The faint edges 0 → 1 → 2 lie on a loop only through 3 → 0, which a shorter loop leaves out.
     evidence = np.zeros((4, 4))

@@ -1,7 +1,7 @@
 andrey-core: 0.10.0
 flopsearch: 0.3.0
 gadjid: 0.1.0
-lingam-bench: 0.5.0
+lingam-bench: 0.6.0
 matplotlib: 3.11.2
 networkx: 3.6.1
 numba: 0.68.1

@@ -1,6 +1,6 @@
 gadjid: 0.1.0
 lingam: 1.12.2
-lingam-bench: 0.5.0
+lingam-bench: 0.6.0
 matplotlib: 3.11.2
 networkx: 3.6.1
 numba: 0.68.1
